@@ -1,0 +1,1 @@
+"""The bridge and the `talkboard` command."""

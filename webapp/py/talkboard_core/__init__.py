@@ -1,0 +1,1 @@
+"""The board's logic. It does no I/O: events come in and effects go out."""
