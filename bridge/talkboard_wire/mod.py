@@ -1,0 +1,1 @@
+"""The board's mod, and what the user sends to a chat."""
