@@ -1,0 +1,7 @@
+"""Summaries of replies."""
+
+from talkboard.context import Context
+
+
+def install(context: Context) -> None:
+    """Register this feature's calls, verbs and routes."""

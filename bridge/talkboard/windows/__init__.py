@@ -1,0 +1,7 @@
+"""The windows of the lets engine."""
+
+from talkboard.context import Context
+
+
+def install(context: Context) -> None:
+    """Register this feature's calls, verbs and routes."""
