@@ -14,7 +14,8 @@ MODULES = (agents, documents, files, lets, mod, plans, relay, session, summaries
 
 
 def _kinds(base: type) -> list[Any]:
-    return [kind for kind in base.__subclasses__() if kind.__module__ in {m.__name__ for m in MODULES}]
+    kinds: list[Any] = base.__subclasses__()
+    return [kind for kind in kinds if kind.__module__ in {module.__name__ for module in MODULES}]
 
 
 EVENTS: list[type[Event]] = _kinds(Event)

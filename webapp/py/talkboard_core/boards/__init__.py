@@ -1,0 +1,1 @@
+"""Boards: which chats are on them, where, and how that is stored."""

@@ -1,0 +1,1 @@
+"""Transcripts: from appended bytes to what a card and an arrow need."""
