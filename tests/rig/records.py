@@ -229,9 +229,10 @@ class Transcript:
 
     def hold(self, message: Message) -> None:
         """The receiver holds a message for its user."""
+        preview = " ".join(message.body.split())[:120]
         content = (
             f"Held peer message — from {message.address} [verified pid {message.pid}] (peer claims name: "
-            f"{message.name}); preview: «{' '.join(message.body.split())[:120]}» — not delivered to Claude (1 held)."
+            f"{message.name}); preview: «{preview}» — not delivered to Claude (1 held)."
         )
         self.chain(type="system", subtype="informational", content=content, isMeta=False, level="warning")
 
