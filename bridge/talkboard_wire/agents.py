@@ -7,9 +7,7 @@ from typing import Literal
 
 from talkboard_wire.base import Call, Data, Verb
 
-PROMPT_CHARACTERS = 1_000_000
-IMAGE_BYTES = 5 * 1024 * 1024
-IMAGES = 10
+PROMPT_CHARACTERS = 500_000
 
 Effort = Literal["low", "medium", "high", "xhigh", "max", "ultracode"]
 Mode = Literal["manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"]
@@ -36,23 +34,11 @@ class Depending(Data, frozen=True, tag=True):
 Late = str | ResultOf | Depending  # a text that may be known only once the plan runs
 
 
-class Image(Data, frozen=True):
-    """A picture for a first prompt."""
-
-    kind: Literal["png", "jpeg", "gif", "webp"]
-    data: bytes
-
-
-class StoreImages(Call[list[str]], frozen=True):
-    """Keep pictures in the data folder for a week, and give their absolute paths, for a prompt to mention."""
-
-    images: list[Image]
-
-
 class StartAgent(Verb, frozen=True):
     """Start a background agent with the board's mod, and wait until it runs. Result: `job`, `session`.
 
-    The pieces of `prompt` are joined. An option that is None is left to the user's own settings.
+    The pieces of `prompt` are joined, and never run as a command. An option that is None is left to
+    the user's own settings.
     """
 
     folder: str
@@ -94,7 +80,7 @@ class RestartAgent(Verb, frozen=True):
 
 
 class DeleteAgent(Verb, frozen=True):
-    """Remove a background agent, and its worktree unless that would lose work. Result: `said`."""
+    """Remove a background agent and its worktree. It fails if that would lose work. Result: `said`."""
 
     job: str
 
