@@ -174,7 +174,7 @@ def _backgrounded(ran: Ran, folder: str) -> str:
         return printed[1]
     if "not trusted" in ran.complaint:
         raise Failure(
-            f"Claude Code does not trust {folder} yet. Run claude there once, accept its question, and try again."
+            f"This folder is not trusted yet: {folder}. Run claude there once, accept, and try again."
         )
     raise Failure(ran.complaint)
 

@@ -59,7 +59,9 @@ async def write_handoff(context: Context, verb: WriteHandoff, step: StepRun) -> 
     answer = await run_locked(
         context,
         ["--resume", session, "--fork-session"],
-        _instructions().replace("$ARGUMENTS", checks.within_limit(verb.focus.strip()) or "nothing in particular."),
+        _instructions().replace(
+            "$ARGUMENTS", checks.within_limit(verb.focus.strip()) or "nothing in particular."
+        ),
         cwd=checks.existing_folder(context, verb.folder),
         config=checks.config_of(context, session),
         timeout=HANDOFF_SECONDS,

@@ -32,7 +32,7 @@ async def end_chat(context: Context, verb: EndChat, step: StepRun) -> Result:
             raise Failure("The chat has moved to another process, which was left running.")
         return {}
     checks.require_local(process)
-    if not still_runs(process):
+    if not _is_the_same(process):
         return {}
     try:
         os.kill(process.pid, SIGNALS[verb.signal])
@@ -114,7 +114,9 @@ async def await_chat(context: Context, claimed: set[str], verb: AwaitChat, step:
 
     process = await context.chats.until(registered, min(verb.seconds, 600))
     if not process or not process.session:
-        raise Failure(f"The chat did not appear within {verb.seconds} seconds. Look at the window that opened.")
+        raise Failure(
+            f"The chat did not appear within {verb.seconds} seconds. Look at the window that opened."
+        )
     claimed.add(process.session)
     return {"session": process.session}
 
@@ -132,3 +134,19 @@ def _ended(context: Context, session: str) -> str:
     if context.chats.live(checks.session_id(session)):
         raise Failure("This chat is still running. Two processes must not write to one conversation.")
     return session
+
+
+def _is_the_same(process: Process) -> bool:
+    """Whether a pid has the start time that its registry file gives, asked just before a signal."""
+    import psutil
+
+    ticks = process.text("procStart") or ""
+    try:
+        if ticks.isdecimal() and psutil.LINUX:
+            return (
+                Path(f"/proc/{process.pid}/stat").read_bytes().rpartition(b")")[2].split()[19]
+                == ticks.encode()
+            )
+        return psutil.Process(process.pid).create_time() * 1000 <= process.number("startedAt") + 1000
+    except (OSError, psutil.Error):
+        return False

@@ -71,7 +71,9 @@ def launch(command: list[str], environ: Mapping[str, str] | None = None) -> None
         if process.returncode:
             said.seek(0)
             reason = said.read(500).decode(errors="replace").strip()
-            raise Failure(f"{program} did not open: {reason or f'it ended with status {process.returncode}.'}")
+            raise Failure(
+                f"{program} did not open: {reason or f'it ended with status {process.returncode}.'}"
+            )
 
 
 def open_browser(url_or_path: str | Path) -> bool:

@@ -63,7 +63,7 @@ def windows_config() -> Path | None:
     return config if config.is_absolute() and os.path.isdir(config) else None
 
 
-class _WindowsProcesses:
+class WindowsProcesses:
     """Asks Windows what runs, which is slow: once for each new pid, and otherwise only now and then."""
 
     def __init__(self) -> None:
@@ -82,4 +82,4 @@ class _WindowsProcesses:
         return self._pids is None or pid in self._pids
 
 
-windows_alive = _WindowsProcesses().alive
+windows_alive = WindowsProcesses().alive
