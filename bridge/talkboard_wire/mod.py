@@ -5,6 +5,7 @@ Each verb here goes to the live process of `session`, and fails if that has no m
 
 from typing import Literal
 
+from talkboard_wire.agents import Late
 from talkboard_wire.base import Call, Data, Event, Verb
 
 IMAGES_PER_MESSAGE = 5
@@ -59,7 +60,7 @@ class ModCommand(Verb, frozen=True):
     """Run `/command args`. It waits for the turn in progress; the outcome is in the transcript.
 
     Success means that the mod took it. The result then gains `finished` (true) or `problem`.
-    `effort` takes only `status`, `ultracode` and `ultracode off`: a level would become the user's default.
+    `effort` takes only `status` and `ultracode [on|off]`: a level would become the user's default.
     """
 
     session: str
@@ -79,9 +80,9 @@ class ModModel(Verb, frozen=True):
     It succeeds even if the chat has not started yet: its mod is told when it connects.
     """
 
-    session: str
+    session: Late
     model: str | None = None
-    effort: str | None = None
+    effort: Literal["low", "medium", "high", "xhigh", "max"] | None = None
 
 
 class Answer(Call[None], frozen=True):
@@ -116,8 +117,17 @@ class InstallMod(Call[None], frozen=True):
 class StoreImage(Call[str], frozen=True):
     """Save an image where a chat started in `folder` can read it unasked. The reply is its absolute path.
 
-    A prompt names it as `[Image: source: PATH]`.
+    A prompt names it as `[Image: source: PATH]`. `session` is the chat's, if it exists already.
     """
 
     folder: str
     data: bytes
+    session: str | None = None
+
+
+def image_kind(data: bytes) -> str | None:
+    """`png`, `jpeg`, `gif` or `webp`, by an image's first twelve bytes. None for anything else."""
+    if data.startswith(b"RIFF") and data[8:12] == b"WEBP":
+        return "webp"
+    starts = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg", b"GIF87a": "gif", b"GIF89a": "gif"}
+    return next((kind for start, kind in starts.items() if data.startswith(start)), None)
