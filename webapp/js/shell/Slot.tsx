@@ -40,9 +40,9 @@ export class Boundary extends Component<{ children: ReactNode }, { problem: stri
 export function Slot<Name extends keyof Slots>({ name, props }: { name: Name; props: Slots[Name] }) {
   return installed.map((feature, index) => {
     const Part = feature[name] as ComponentType<Slots[Name]> | undefined;
-    // biome-ignore lint/suspicious/noArrayIndexKey: the list of features never changes
     return (
       Part && (
+        // biome-ignore lint/suspicious/noArrayIndexKey: the list of features never changes
         <Boundary key={index}>
           <Part {...props} />
         </Boundary>

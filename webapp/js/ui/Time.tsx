@@ -7,13 +7,13 @@ const UNITS = [
   ["m", MINUTE],
 ] as const;
 const listeners = new Set<() => void>();
-let timer: number | undefined;
 
-/** All times on the page share one slow timer. */
+// All times on the page share one slow timer.
+setInterval(() => {
+  for (const listener of listeners) listener();
+}, MINUTE / 2);
+
 function subscribe(listener: () => void): () => void {
-  timer ??= window.setInterval(() => {
-    for (const each of listeners) each();
-  }, MINUTE / 2);
   listeners.add(listener);
   return () => listeners.delete(listener);
 }
