@@ -12,6 +12,7 @@ from talkboard.context import Context, Result, StepRun
 from talkboard.failure import Failure
 from talkboard.mod import store
 from talkboard.mod.links import Link, Links, Outcome
+from talkboard.relay.sent import log_sent
 from talkboard_wire.mod import PROMPT_CHARACTERS, ModCommand, ModInterrupt, ModModel, ModPrompt, Suggest
 
 TAKE_SECONDS = 20
@@ -89,6 +90,8 @@ class Orders:
     async def _give(self, session: str, step: StepRun, **fields: str) -> Result:
         """Wait until the mod has taken the order. How it ends is added to the step later."""
         link = self._links.of(session)
+        text = fields.get("text") or " ".join(fields.get(name, "") for name in ("command", "args")).strip()
+        log_sent(self._settings.data, fields["kind"], session, text, plan=step.plan, step=step.id)
         order = _queue(link, **fields)
         heard: list[Outcome] = []
 

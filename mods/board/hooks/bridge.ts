@@ -60,20 +60,20 @@ export async function connect($: EngineInterface): Promise<void> {
   verified = address;
 }
 
-/** Call the bridge. Any failure ends the connection. */
-export async function call<Reply>($: EngineInterface, route: string, body: object, timeoutMs = QUICK_MS) {
-  const to = verified;
-  if (!to) throw new Error("not connected");
-  try {
-    const reply = await post($, to, route, { instance, ...body }, timeoutMs);
-    standby = reply.status === CONFLICT;
-    if (!reply.ok) throw new Error(reply.text);
-    return JSON.parse(reply.text) as Reply;
-  } catch (error) {
-    if (verified === to) verified = undefined;
-    throw error;
-  }
+export function disconnect(): void {
+  verified = undefined;
 }
+
+/** Call the bridge. Rejects unless it says yes. */
+export async function call<Reply>($: EngineInterface, route: string, body: object, timeoutMs = QUICK_MS) {
+  if (!verified) throw new Error("not connected");
+  const reply = await post($, verified, route, { instance, ...body }, timeoutMs);
+  if (route === "report") standby = reply.status === CONFLICT;
+  if (!reply.ok) throw new Error(reply.text);
+  return JSON.parse(reply.text) as Reply;
+}
+
+export const RETRY_MS = 2000;
 
 /** Longer than the bridge ever holds a call. */
 export const HELD_MS = 6 * 60 * 1000;

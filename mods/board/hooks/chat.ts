@@ -1,7 +1,7 @@
 /** What the mod knows of its chat, and telling the bridge. */
 
 import type { EngineInterface, SessionState } from "claude-code";
-import { call, isConnected } from "./bridge.ts";
+import { call, isConnected, isStandby, RETRY_MS } from "./bridge.ts";
 
 export type Request = { nonce: string; tool: string; input: string; subagent?: string };
 export type Outcome = { id: string; finished: boolean; problem?: string };
@@ -46,7 +46,13 @@ async function send($: EngineInterface): Promise<void> {
 
 /** Send the whole state. Reports go one at a time, so an old one never overtakes a new one. Never rejects. */
 export function report($: EngineInterface): Promise<void> {
-  sending = sending.then(() => send($)).catch(() => {});
+  const again = () => {
+    if (!isStandby()) $.clock.after(RETRY_MS, () => void report($));
+  };
+  sending = sending
+    .then(() => send($))
+    .catch(again)
+    .catch(() => {});
   return sending;
 }
 

@@ -1,7 +1,7 @@
 /** Fetching the board's orders and carrying them out. */
 
 import type { EngineInterface } from "claude-code";
-import { call, connect, HELD_MS, isConnected } from "./bridge.ts";
+import { call, connect, disconnect, HELD_MS, isConnected, RETRY_MS } from "./bridge.ts";
 import { chat, report } from "./chat.ts";
 import { type Choice, choose, noteEffort } from "./model.ts";
 
@@ -13,7 +13,6 @@ type Order = { id: string; session: string } & (
   | ({ kind: "model" } & Choice)
 );
 
-const RETRY_MS = 2000;
 const HEADLESS_POLL_MS = 500;
 const FRESH_REPLY_MS = 5 * 60 * 1000;
 const SUGGESTION_CHARACTERS = 200;
@@ -92,6 +91,7 @@ export async function serve($: EngineInterface, hold: boolean): Promise<void> {
       for (const order of orders) void obey($, order);
       if (!hold) await $.clock.sleep(HEADLESS_POLL_MS);
     } catch {
+      disconnect();
       await $.clock.sleep(RETRY_MS); // rejects once the mod is unloaded, which ends the loop
     }
   }

@@ -35,11 +35,11 @@ function decide(answer: Answer, asked: Asked): PermissionRequestDecision {
 async function answerTo($: EngineInterface, entry: Open): Promise<Answer | undefined> {
   const { nonce } = entry.request;
   while (open.has(entry) && !isStandby()) {
-    if (isConnected()) {
-      const answer = await call<Answer | null>($, "answer", { nonce }, HELD_MS).catch(() => null);
+    try {
+      const answer = await call<Answer | null>($, "answer", { nonce }, HELD_MS);
       if (answer?.nonce === nonce) return answer;
-    } else {
-      await $.process.run(["sleep", "1"]);
+    } catch {
+      await $.process.run(["sleep", "1"]); // the bridge may yet start
     }
   }
   return undefined;
