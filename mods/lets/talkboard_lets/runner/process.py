@@ -1,0 +1,137 @@
+"""One sandboxed process, watched from outside: its time, output, memory and disk."""
+
+import asyncio
+import codecs
+import os
+import time
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from ..data import KIB, MIB, Json
+
+MAX_OUTPUT_BYTES = MIB
+MAX_DISK_BYTES = 64 * MIB
+START_SECONDS = 45
+READY = b"\0"  # boot.mjs writes this to stdout just before the program starts
+_WATCH_SECONDS = 0.025
+_SMALLEST_FILE = 16 * KIB  # so that a great many empty files count too
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a job may use."""
+
+    seconds: float
+    memory: int
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start it."""
+
+    argv: list[str]
+    cwd: Path
+    env: dict[str, str]
+
+
+def _overfull(folder: Path) -> bool:
+    used = 0
+    for parent, folders, files in os.walk(folder):
+        for name in folders + files:
+            with suppress(FileNotFoundError):
+                used += max(os.lstat(os.path.join(parent, name)).st_size, _SMALLEST_FILE)
+        if used > MAX_DISK_BYTES:
+            return True
+    return False
+
+
+class Process:
+    """The clock starts with the program, so the time that Python takes to load is not held against it."""
+
+    def __init__(self, folder: Path, limits: Limits) -> None:
+        self._folder = folder
+        self._limits = limits
+        self._child: asyncio.subprocess.Process | None = None
+        self._killed: str | None = None
+        self._started = time.monotonic()
+        self._ready = False
+        self._bytes = 0
+        self._chunks: asyncio.Queue[tuple[str, str] | None] = asyncio.Queue()
+
+    async def output(self, launch: Launch, stdin: bytes) -> AsyncGenerator[tuple[str, str], None]:
+        """Run it, and yield `(stream, text)` until it has ended."""
+        pipe = asyncio.subprocess.PIPE
+        child = self._child = await asyncio.create_subprocess_exec(
+            *launch.argv,
+            cwd=launch.cwd,
+            env=launch.env,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            start_new_session=True,
+        )
+        assert child.stdin and child.stdout and child.stderr
+        child.stdin.write(stdin)
+        child.stdin.close()
+        watch = asyncio.create_task(self._watch(child))
+        ended = asyncio.gather(
+            self._pump("stdout", child.stdout), self._pump("stderr", child.stderr), child.wait()
+        )
+        ended.add_done_callback(lambda _: self._chunks.put_nowait(None))
+        try:
+            while chunk := await self._chunks.get():
+                yield chunk
+        finally:
+            self.kill("cancelled")
+            watch.cancel()
+
+    async def _pump(self, stream: str, reader: asyncio.StreamReader) -> None:
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        while chunk := await reader.read(64 * KIB):
+            if stream == "stdout" and not self._ready:
+                self._ready, self._started, chunk = True, time.monotonic(), chunk.removeprefix(READY)
+            kept = chunk[: MAX_OUTPUT_BYTES - self._bytes]
+            self._bytes += len(kept)
+            if len(kept) < len(chunk):
+                self._killed = self._killed or "output"  # even if it has ended since: output was cut
+                self.kill("output")
+            if text := decoder.decode(kept):
+                self._chunks.put_nowait((stream, text))
+        if text := decoder.decode(b"", final=True):
+            self._chunks.put_nowait((stream, text))
+
+    async def _watch(self, child: asyncio.subprocess.Process) -> None:
+        with suppress(psutil.Error):
+            usage = psutil.Process(child.pid)
+            while child.returncode is None:
+                if time.monotonic() - self._started > (
+                    self._limits.seconds if self._ready else START_SECONDS
+                ):
+                    self.kill("timeout")
+                elif usage.memory_info().rss > self._limits.memory:
+                    self.kill("memory")
+                elif _overfull(self._folder):
+                    self.kill("disk")
+                await asyncio.sleep(_WATCH_SECONDS)
+
+    def kill(self, reason: str) -> None:
+        """Stop it. It can have started nothing else."""
+        if self._child and self._child.returncode is None:
+            self._killed = self._killed or reason
+            with suppress(ProcessLookupError):
+                self._child.kill()
+
+    def outcome(self) -> Json:
+        """How it ended."""
+        assert self._child
+        return {
+            "exit": None if self._killed else self._child.returncode,
+            "ms": round((time.monotonic() - self._started) * 1000),
+            "timedOut": self._killed == "timeout",
+            "killed": self._killed,
+            "bytes": self._bytes,
+        }
