@@ -101,12 +101,16 @@ class Transcript:
     branch: str = "main"
     path: Path | None = None
     clock: Callable[[], int] = now
+    ids: Callable[[], str] = new_id
     leaf: str | None = None
     _pending: list[bytes] = field(default_factory=list, repr=False)
 
     @property
     def address(self) -> str:
         return f"uds:/run/user/1000/cc-socks/{self.pid}.sock"
+
+    def _api_id(self, prefix: str) -> str:
+        return f"{prefix}_{self.ids().replace('-', '')[:24]}"
 
     def take(self) -> bytes:
         """The bytes written since the last call, when there is no `path`."""
@@ -128,7 +132,7 @@ class Transcript:
 
     def chain(self, **fields: object) -> str:
         """A record that follows the last one. Returns its uuid."""
-        own = new_id()
+        own = self.ids()
         record = {"parentUuid": self.leaf, "isSidechain": False, **fields}
         record |= {"uuid": own, "timestamp": stamp(self.clock()), "userType": "external", "entrypoint": "cli"}
         record |= {
@@ -148,7 +152,7 @@ class Transcript:
 
     def user(self, content: str | list[Json], **fields: object) -> str:
         return self.chain(
-            promptId=new_id(), type="user", message={"role": "user", "content": content}, **fields
+            promptId=self.ids(), type="user", message={"role": "user", "content": content}, **fields
         )
 
     def prompt(self, text: str) -> str:
@@ -164,10 +168,10 @@ class Transcript:
             "output_tokens": output,
             "service_tier": "standard",
         }
-        message = {"id": f"msg_{uuid.uuid4().hex[:24]}", "type": "message", "role": "assistant"}
+        message = {"id": self._api_id("msg"), "type": "message", "role": "assistant"}
         message |= {"model": self.model, "content": [block], "stop_reason": stop, "stop_sequence": None}
         return self.chain(
-            message=message | {"usage": usage}, requestRef=new_id(), type="assistant", effort="medium"
+            message=message | {"usage": usage}, requestRef=self.ids(), type="assistant", effort="medium"
         )
 
     def reply(self, text: str, **usage: int) -> None:
@@ -177,7 +181,7 @@ class Transcript:
 
     def tool(self, name: str, /, **arguments: object) -> str:
         """Start a tool call. Returns its id, for `result`."""
-        call = f"toolu_{uuid.uuid4().hex[:24]}"
+        call = self._api_id("toolu")
         self.assistant({"type": "tool_use", "id": call, "name": name, "input": arguments}, "tool_use")
         return call
 

@@ -1,0 +1,1 @@
+"""Benchmarks. `./bench.sh` runs each module here that has a `run()`."""
