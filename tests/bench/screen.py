@@ -11,7 +11,7 @@ import psutil
 from rig.browser import VIEWPORT, chromium
 
 STOPWATCH = (Path(__file__).parent / "stopwatch.js").read_text()
-PATIENCE = 90_000
+PATIENCE = 45_000
 WORKER_MEMORY = "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0) }"
 
 

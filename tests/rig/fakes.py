@@ -58,7 +58,7 @@ def job_state(chat: Transcript, **fields: object) -> Json:
 
 
 class FakeChat(Transcript):
-    """A `Transcript` on disk with a live process. It has no inbox, so nothing can really be sent to it.
+    """A `Transcript` on disk with a live process. Its inbox is a dummy: nothing can be sent to it.
 
     `background=True` makes it an agent with a job file, and `titled=False` leaves it with no transcript
     yet. Other keywords go into its registry file.
@@ -94,7 +94,10 @@ class FakeChat(Transcript):
         stat = Path(f"/proc/{self.pid}/stat")
         self.proc_start = stat.read_text().rpartition(")")[2].split()[19] if stat.exists() else None
         self.entry = registry_entry(self, **({"kind": "bg", "jobId": self.job} if self.job else {}))
-        self.registry_file.parent.mkdir(parents=True, exist_ok=True)
+        inbox = Path(self.entry["messagingSocketPath"])
+        for folder in (inbox.parent, self.registry_file.parent):
+            folder.mkdir(parents=True, exist_ok=True)
+        inbox.touch()
         self.update(**entry)
 
     def update(self, **fields: object) -> None:
