@@ -14,6 +14,7 @@ import itertools
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -25,8 +26,12 @@ from urllib.parse import parse_qs, urlsplit
 
 import httpx
 
+from talkboard_lets.plugin import pin
+
 COMMAND = [sys.executable, "-m", "talkboard_lets"]
 PATIENCE = 90
+PLUGIN = Path(__file__).resolve().parents[2] / "mods" / "lets"
+TOOL = "mcp__plugin_lets_lets__"
 
 
 def eventually(probe, what):
@@ -83,6 +88,46 @@ def write_store(folder, entries):
     (folder / "index.json").write_text(json.dumps({"lip": 1, "store": folder.name, "uniques": entries}))
     commit(folder)
     return folder
+
+
+def copy_plugin(folder):
+    """The plugin as it is installed, in `folder`."""
+    for name in (".claude-plugin", "hooks", "skills"):
+        shutil.copytree(PLUGIN / name, folder / name)
+    shutil.copy(PLUGIN / ".mcp.json", folder)
+    pin(folder)
+    return folder
+
+
+def chat_with_plugin(sandbox, *args):
+    """Start a real chat that may use every lets tool, as `chat.call(TOOL + "open", …)`, in ~/.lets."""
+    plugin = sandbox.home / "lets-plugin"
+    if not plugin.exists():
+        copy_plugin(plugin)
+    chat = sandbox.start("--plugin-dir", str(plugin), "--allowedTools", TOOL.rstrip("_"), *args)
+
+    def engine_is_up():
+        statuses = sandbox.home.glob(".lets/status/*.json")
+        return any(json.loads(path.read_text())["chatPid"] == chat.pid for path in statuses)
+
+    chat.wait_until(engine_is_up, "the lets engine")
+    return chat
+
+
+def tool_result(chat, tool, **arguments):
+    """Have a real chat call a lets tool, and return the JSON that its model got back."""
+
+    def results():
+        contents = (record["message"]["content"] for record in chat.records if record["type"] == "user")
+        blocks = (block for content in contents if isinstance(content, list) for block in content)
+        return [block["content"] for block in blocks if block["type"] == "tool_result"]
+
+    before = len(results())
+    chat.call(TOOL + tool, **arguments)
+    content = chat.wait_until(lambda: results()[before:], f"the result of {tool}")[0]
+    chat.wait_until(lambda: chat.entry.get("status") == "idle", "the turn to end")
+    assert isinstance(content, list), content
+    return json.loads(content[0]["text"])
 
 
 class Engine:
@@ -202,9 +247,9 @@ class Engine:
         self._launches_seen += 1
         return html.unescape(re.search(r'url=([^"]+)', lines[0])[1])
 
-    def answer_consent(self, agree=True):
+    def answer_consent(self, agree=True, url=None):
         """Answer the next consent page without a browser, and return its HTML."""
-        url = self.launched_url()
+        url = url or self.launched_url()
         origin, page = url.partition("/ask/")[0], self.http.get(url).text
         form = {
             "proof": re.search(r'name="proof" value="([^"]+)', page)[1],

@@ -21,7 +21,7 @@ def outside_environment() -> dict[str, str]:
 
 
 class Browser:
-    """A URL goes through a private file that redirects to it, which keeps its secret out of the process list."""
+    """A URL goes through a private file that redirects to it, to keep it out of the process list."""
 
     def __init__(self, home: Path) -> None:
         self._folder = home / "run"

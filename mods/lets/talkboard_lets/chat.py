@@ -9,7 +9,7 @@ from .home import read_json
 
 
 class Chat:
-    """A chat is known by its process, since `/clear` gives it a new session id without telling its servers."""
+    """A chat is known by its process, since `/clear` changes its session id and tells no server."""
 
     def __init__(self) -> None:
         self._registry = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser() / "sessions"

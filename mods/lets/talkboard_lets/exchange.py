@@ -129,7 +129,7 @@ class Exchange:
         return results
 
     async def ask(self, command: Command, reply_type: str, timeout_ms: int) -> Json:
-        """Send a command and return the event that answers it: one with its `re`, failing that one with none."""
+        """Send a command and return its answer: an event with its `re`, failing that one with none."""
         sent = self.post(command, "claude")
         if not sent["delivered"]:
             raise Refusal("no connected window", queued=sent["queued"])

@@ -23,7 +23,7 @@ class Question:
         return "".join(char if char.isprintable() else " " for char in str(text))
 
     def ask_in_terminal(self) -> bool:
-        """Ask the person at the keyboard. A pipe or a tool call has no keyboard, and there is no flag for yes."""
+        """Ask the person at the keyboard. A tool call has none, and there is no flag for yes."""
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise Refusal(f"this needs your answer, so run it yourself in a terminal: {self.command}")
         facts = (f"  {name}: {value}" for name, value in self.facts)

@@ -18,8 +18,8 @@ from .status import remove_leftovers
 
 INSTRUCTIONS = (
     "lets opens interactive windows (uniques) to work in with the user, such as graph for diagrams. "
-    "Call open and follow the guide it returns; then loop on listen {wait_ms:90000} and answer with send or say, "
-    "until the window closes or is handed off."
+    "Call open and follow the guide it returns; then loop on listen {wait_ms:90000} and answer "
+    "with send or say, until the window closes or is handed off."
 )
 
 log = logging.getLogger(__name__)

@@ -37,7 +37,7 @@ class Document:
         self.path = path
 
     def read(self) -> Json:
-        """The content. A damaged file reads as the defaults, so that windows still open; it cannot be edited."""
+        """The content. A damaged file reads as the defaults, so windows still open, and is never edited."""
         stored: Json = {}
         with suppress(Refusal):
             stored = read_json(self.path)

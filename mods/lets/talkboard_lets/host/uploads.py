@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-import imagesize
+import imagesize  # type: ignore[import-untyped]
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 
@@ -33,9 +33,7 @@ _EXTENSIONS = {
 }
 _SERVED_AS = {extension: mime for mime, extension in _EXTENSIONS.items()}
 _FILE_NAME = re.compile(r"\w[\w-]{0,100}\.(\w{1,10})", re.ASCII)
-_INERT = {
-    "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
-}
+_INERT = {"content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'"}
 
 
 def _dimensions(body: bytes) -> Json:

@@ -86,7 +86,7 @@ class Runner:
             raise Refusal("busy", 429, message=f"{CONCURRENT} programs are running already")
 
     async def run(self, job: Job) -> AsyncGenerator[Json, None]:
-        """A `system` line, the output as it comes, then a line with `done`. A refusal comes before them all."""
+        """A `system` line, the output as it comes, then a line with `done`. Any refusal comes first."""
         language, code = language_of(job.lang), job.code.encode(errors="replace")
         self._admit(language, code)
         config = read_config(self.home).runner

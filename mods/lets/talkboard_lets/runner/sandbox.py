@@ -24,7 +24,7 @@ _CLOSED = (
 
 def _deno() -> str | None:
     try:
-        from deno import find_deno_bin
+        from deno import find_deno_bin  # type: ignore[import-untyped]
 
         return str(find_deno_bin())
     except (ImportError, FileNotFoundError):

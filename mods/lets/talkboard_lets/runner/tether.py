@@ -1,4 +1,4 @@
-"""`tether.py SECONDS FILE_BYTES COMMAND…` becomes COMMAND, under limits that hold even if the engine is killed."""
+"""`tether.py SECONDS FILE_BYTES COMMAND…` becomes COMMAND, under limits that outlast the engine."""
 
 import ctypes
 import os

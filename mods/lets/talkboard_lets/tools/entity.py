@@ -41,10 +41,10 @@ class Entity(Struct):
 
 
 async def entity(engine: Engine, args: Entity) -> Any:
-    """The companion (your avatar) and what it knows of the user. Read: brief, full, profile, memory(n), skills,
-    skill(name). Write: learn(text,kind,traits,likes,dislikes,nicknames), unlearn(likes,dislikes,nicknames,
-    memory:[ts]), set(name,tagline,traits,color), reset, rename(name), mood(mood), teach(name,body,triggers),
-    reinforce(name,ok), forget(name)."""
+    """The companion (your avatar) and what it knows of the user. Read: brief, full, profile, memory(n),
+    skills, skill(name). Write: learn(text,kind,traits,likes,dislikes,nicknames),
+    unlearn(likes,dislikes,nicknames, memory:[ts]), set(name,tagline,traits,color), reset, rename(name),
+    mood(mood), teach(name,body,triggers), reinforce(name,ok), forget(name)."""
     companion, name = engine.companion, args.name or ""
     match args.action:
         case "brief":

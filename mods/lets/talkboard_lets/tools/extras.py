@@ -51,8 +51,8 @@ class StoreArgs(Struct):
 
 
 async def store(engine: Engine, args: StoreArgs) -> Any:
-    """Find and install uniques from git. name: a store entry or a git URL (with path, ref, sha). inspect first;
-    install and update need confirm, and then wait for the user to agree in their browser."""
+    """Find and install uniques from git. name: a store entry or a git URL (with path, ref, sha). inspect
+    first; install and update need confirm, and then wait for the user to agree in their browser."""
     shop = engine.store
     if args.action in ("install", "update"):
         if not args.confirm:
@@ -91,8 +91,8 @@ class Run(Struct):
 
 
 async def run(engine: Engine, args: Run) -> Json:
-    """Run python, javascript or typescript in a sandbox with no network or outside files. With to and emit, the
-    output also streams to that window as commands of type emit."""
+    """Run python, javascript or typescript in a sandbox with no network or outside files. With to and emit,
+    the output also streams to that window as commands of type emit."""
     from ..runner import Job
 
     job = Job(args.lang, args.code, args.stdin, args.timeout_ms, args.run)

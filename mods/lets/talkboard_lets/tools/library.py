@@ -84,7 +84,8 @@ class SessionsArgs(Struct):
 
 
 async def sessions(engine: Engine, args: SessionsArgs) -> Any:
-    """Saved window sessions: list, get (unique, id or "last"), label (unique, id, label), remove (unique, id)."""
+    """Saved window sessions: list, get (unique, id or "last"), label (unique, id, label), remove (unique,
+    id)."""
     if args.action == "list":
         return engine.sessions.newest(args.unique)[: max(args.limit, 0)]
     if not args.unique:

@@ -21,8 +21,8 @@ class Open(Struct):
 
 
 async def open_unique(engine: Engine, args: Open) -> Json:
-    """Open a window of a unique (an interactive page, such as graph) to work in with the user. Returns its URL
-    and guide. launch "system" opens their browser. resume: "last" or a saved session's id."""
+    """Open a window of a unique (an interactive page, such as graph) to work in with the user. Returns its
+    URL and guide. launch "system" opens their browser. resume: "last" or a saved session's id."""
     unique = engine.find(args.unique.strip())
     window = await engine.open_window(unique, args.window_id)
     resumed = None
@@ -33,7 +33,7 @@ async def open_unique(engine: Engine, args: Open) -> Json:
             resumed = refusal.body
     url = await engine.url_of(window, args.args)
     if args.launch == "none":
-        how = 'Show url in your browser pane. With none, call open again with this windowId and launch "system".'
+        how = 'Show url in your browser pane. With none, open again with this windowId and launch "system".'
     elif await engine.browser.show(url):
         how = "Opened in the user's browser. Give them url in case it did not appear, then listen."
     else:
@@ -88,8 +88,9 @@ class Send(Struct):
 
 
 async def send(engine: Engine, args: Send) -> Json:
-    """Send commands, each {type,data?,to?,ack?,ttl?}, in order. to: a window id or "unique:<name>"; default all.
-    Besides a unique's own: component.create/update/remove, entity.suggest/react/move, ui.toast, session.close."""
+    """Send commands, each {type,data?,to?,ack?,ttl?}, in order. to: a window id or "unique:<name>"; default
+    all. Besides a unique's own: component.create/update/remove, entity.suggest/react/move, ui.toast,
+    session.close."""
     commands = [
         shaped(
             {"to": args.to, "ack": args.ack or None} | {k: v for k, v in raw.items() if v is not None},
@@ -114,8 +115,8 @@ class Say(Struct):
 
 
 async def say(engine: Engine, args: Say) -> Json:
-    """Speak in a window: in its chat, or in the companion's (entity) bubble. Calls that share a stream_id form
-    one message, until done."""
+    """Speak in a window: in its chat, or in the companion's (entity) bubble. Calls that share a stream_id
+    form one message, until done."""
     commands = [Command("entity.mood", {"mood": check_mood(args.mood)}, args.to)] if args.mood else []
     if args.via != "entity":
         if args.open_chat:
