@@ -12,16 +12,18 @@ export const APP = join(ROOT, "bridge/talkboard/app");
 export const WORK = join(ROOT, "build/app");
 export const PYTHON_SOURCES = ["webapp/py/talkboard_core", "bridge/talkboard_wire"];
 
-const NOT_SOURCES = /^(__pycache__|node_modules|\.DS_Store)$/;
+const NOT_SOURCES =
+  /(\/(__pycache__|node_modules|\.DS_Store)|^bridge\/talkboard\/app|^webapp\/js\/generated)$/;
 
 /** The files at or below `path`, in a fixed order. Paths are relative to the repository. */
 export function filesIn(path) {
   const stat = statSync(join(ROOT, path), { throwIfNoEntry: false });
   if (!stat?.isDirectory()) return stat ? [path] : [];
   return readdirSync(join(ROOT, path))
-    .filter((name) => !NOT_SOURCES.test(name))
     .sort()
-    .flatMap((name) => filesIn(`${path}/${name}`));
+    .map((name) => `${path}/${name}`)
+    .filter((below) => !NOT_SOURCES.test(below))
+    .flatMap(filesIn);
 }
 
 /** A short hash of the names and contents of all files in `paths`. */

@@ -37,6 +37,8 @@ export interface Source {
   peek(key: string): Answer | undefined;
   update(started: Watch[], stopped: Watch[]): void;
   act(intent: string, args: object): Promise<unknown>;
+  /** Empty the browser's cache of boards and messages, and say whether that worked. */
+  clearStorage?(): Promise<boolean>;
 }
 
 export class Store {
@@ -77,6 +79,10 @@ export class Store {
   act(intent: string, args: object): Promise<unknown> {
     this.#settle();
     return this.#source?.act(intent, args) ?? Promise.reject(new Error("talkboard has not started."));
+  }
+
+  async clearStorage(): Promise<boolean> {
+    return (await this.#source?.clearStorage?.()) ?? false;
   }
 
   patch(id: string, changes: Change[]): void {

@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Runs every check and test, after setting up what is missing. With arguments, runs only pytest with them.
+set -euo pipefail
+ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
+. "$ROOT/.ci/setup.sh"
+cd "$ROOT"
+
+has_chromium() {
+  PYTHONPATH=tests python - <<'PYTHON'
+import os, sys
+from playwright.sync_api import sync_playwright
+from rig.browser import chromium
+
+if not chromium():
+    with sync_playwright() as driver:
+        found = os.path.exists(driver.chromium.executable_path)
+    sys.exit(not found)
+PYTHON
+}
+
+install_chromium() {
+  echo "installing Chromium" >&2
+  if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    # Ubuntu's package only points to a snap, so there Playwright's own build is used.
+    if grep -qx ID=debian /etc/os-release; then
+      apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq chromium >/dev/null
+    else
+      playwright install --with-deps chromium
+    fi
+  else
+    playwright install chromium
+  fi
+}
+
+set_up tests/requirements.lock
+node webapp/build/build.mjs tests
+export PATH=$ROOT/.venv/bin:$ROOT/node_modules/.bin:$PATH
+has_chromium || install_chromium ||
+  need "Chromium for its tests: install it with your package manager, or set TALKBOARD_CHROMIUM."
+
+if [ $# -gt 0 ]; then exec pytest "$@"; fi
+
+failed=()
+check() {
+  local started=$SECONDS
+  echo "== $*"
+  "$@" || failed+=("$*")
+  echo "   $((SECONDS - started)) s"
+}
+
+check ruff check
+check ruff format --check
+check mypy
+check biome check
+check tsc
+check tsc --project tsconfig.service-worker.json
+check tsc --project mods/lets/web
+check vitest run
+check node tests/runtime/pyodide.mjs tests/core
+check pytest --numprocesses auto --maxprocesses 4 --dist worksteal --durations 15
+
+if [ ${#failed[@]} -gt 0 ]; then
+  printf 'FAILED: %s\n' "${failed[@]}"
+  exit 1
+fi
+echo "All checks passed."

@@ -1,0 +1,15 @@
+/** A script of its own, so that the worker starts while the view's much larger one still loads. */
+
+import { connect } from "./live";
+import { store } from "./store";
+
+const SETTLE_MS = 3000;
+
+connect();
+
+// Storing the app for offline use copies 30 MB, so it waits until the board is up.
+const stop = store.onStatus(() => {
+  if (store.status.state !== "live") return;
+  stop();
+  setTimeout(() => navigator.serviceWorker?.register("/sw.js").catch(() => {}), SETTLE_MS);
+});

@@ -1,0 +1,1 @@
+"""What lets the board open while the bridge is away."""
