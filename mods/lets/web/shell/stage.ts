@@ -1,0 +1,10 @@
+/** What every part of the shell is given. */
+import type { Lets } from "../client";
+
+export interface Stage {
+  lets: Lets;
+  /** The `.lets-shell` element. */
+  root: HTMLElement;
+  /** Aborted when the shell is destroyed. */
+  signal: AbortSignal;
+}
