@@ -3,17 +3,24 @@
 A *job* is the eight hex digits that name a background agent. A *session* is a chat's full id.
 """
 
+import re
 from typing import Literal
 
 from talkboard_wire.base import Call, Data, Verb
 
 PROMPT_CHARACTERS = 500_000
+WORD_JOINER = "\u2060"  # invisible, and not white space, which the CLI would skip
 
 Effort = Literal["low", "medium", "high", "xhigh", "max", "ultracode"]
 Mode = Literal["manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"]
 Editor = Literal["vscode", "insiders", "vscodium", "cursor", "windsurf"]
 # Where an agent edits a git repository. `default` leaves that to the user's own settings.
 Isolation = Literal["default", "shared", "worktree"]
+
+
+def as_text(prompt: str) -> str:
+    """A prompt that the CLI will not run as a command: `/model x` would change the user's default."""
+    return WORD_JOINER + prompt if re.match(r"[\s\ufeff]*/(?![^\s/]+/)", prompt) else prompt
 
 
 class ResultOf(Data, frozen=True, tag=True):

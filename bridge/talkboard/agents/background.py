@@ -14,7 +14,17 @@ from talkboard.chats import Entry, Process
 from talkboard.claude import Ran
 from talkboard.context import Context, Result, StepRun
 from talkboard.failure import Failure
-from talkboard_wire.agents import DeleteAgent, ReadScreen, RestartAgent, ResumeAgent, StartAgent, StopAgent
+from talkboard.mod import plugin_folder
+from talkboard.relay.sent import log_sent
+from talkboard_wire.agents import (
+    DeleteAgent,
+    ReadScreen,
+    RestartAgent,
+    ResumeAgent,
+    StartAgent,
+    StopAgent,
+    as_text,
+)
 
 START_SECONDS = 120
 STOP_SECONDS = 20
@@ -37,8 +47,6 @@ class Background:
 
     async def start(self, verb: StartAgent, step: StepRun) -> Result:
         """Start an agent. One that does not come up is removed, so that a retry leaves no twin."""
-        from talkboard.mod import plugin_folder
-
         folder = checks.existing_folder(self._context, verb.folder)
         prompt = checks.within_limit("".join(resolve(piece, step) for piece in verb.prompt))
         chosen = {"name": verb.name, "model": verb.model, "effort": verb.effort, "permission-mode": verb.mode}
@@ -48,7 +56,7 @@ class Background:
             *(f"--{option}={value}" for option, value in chosen.items() if value),
             *ISOLATION[verb.isolation],
         ]
-        ran = await self._claude.run(args, stdin=checks.as_text(prompt), cwd=folder, timeout=START_SECONDS)
+        ran = await self._claude.run(args, stdin=as_text(prompt), cwd=folder, timeout=START_SECONDS)
         job = _backgrounded(ran, folder)
         try:
             return await self._running(job)
@@ -74,6 +82,8 @@ class Background:
                 await self._claude.run(["stop", job], config=config)
             if await self._listed_as_running({asked, session}, config):
                 raise Failure(STILL_RUNS)
+            if text:
+                log_sent(self._context.settings.data, "prompt", asked, text, plan=step.plan, step=step.id)
             ran = await self._claude.run(
                 ["--resume", session, "--bg"], stdin=text, cwd=folder, config=config, timeout=START_SECONDS
             )

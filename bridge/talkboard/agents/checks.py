@@ -11,8 +11,6 @@ from talkboard.failure import Failure
 from talkboard.settings import typed_path
 from talkboard_wire.agents import PROMPT_CHARACTERS
 
-WORD_JOINER = "\u2060"  # invisible, and not white space, which the CLI would skip
-
 
 def session_id(text: str) -> str:
     """A full session id. The CLI would take anything else for an option or a search."""
@@ -56,8 +54,3 @@ def within_limit(text: str) -> str:
     if len(text) > PROMPT_CHARACTERS:
         raise Failure(f"The prompt has {len(text):,} characters, and the most is {PROMPT_CHARACTERS:,}.")
     return text
-
-
-def as_text(prompt: str) -> str:
-    """A prompt that the CLI will not run as a command: `/model x` would change the user's default."""
-    return WORD_JOINER + prompt if re.match(r"[\s\ufeff]*/(?![^\s/]+/)", prompt) else prompt

@@ -14,8 +14,17 @@ from talkboard.chats import Process
 from talkboard.clock import now
 from talkboard.context import Context, Result, StepRun
 from talkboard.failure import Failure, cause_of
+from talkboard.mod import plugin_folder
 from talkboard.platforms import opening
-from talkboard_wire.agents import AwaitChat, EndChat, FindLaunchers, Launchers, OpenEditor, OpenTerminal
+from talkboard_wire.agents import (
+    AwaitChat,
+    EndChat,
+    FindLaunchers,
+    Launchers,
+    OpenEditor,
+    OpenTerminal,
+    as_text,
+)
 
 END_SECONDS = 10
 WINDOW_SECONDS = 1.5  # a link goes to the editor's front window, which the folder's must first become
@@ -48,8 +57,6 @@ async def end_chat(context: Context, verb: EndChat, step: StepRun) -> Result:
 
 async def open_terminal(context: Context, verb: OpenTerminal, step: StepRun) -> Result:
     """Open a terminal, with the mod loaded into a chat that it resumes."""
-    from talkboard.mod import plugin_folder
-
     folder = checks.existing_folder(context, verb.folder)
     config, args, extra = context.settings.configs[0], [], []
     if verb.attach:
@@ -78,7 +85,7 @@ async def open_editor(context: Context, verb: OpenEditor, step: StepRun) -> Resu
     if verb.resume:
         query = f"session={_ended(context, verb.resume)}"
     elif verb.prompt is not None:
-        query = f"prompt={quote(checks.as_text(verb.prompt), safe='', errors='replace')}"
+        query = f"prompt={quote(as_text(verb.prompt), safe='', errors='replace')}"
     if len(query) > LINK_CHARACTERS:
         raise Failure("This prompt is too long for an editor's link. Start it as a background agent.")
     link = f"{kind.scheme}://anthropic.claude-code/open?{query}"
