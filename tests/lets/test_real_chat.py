@@ -31,8 +31,14 @@ def test_a_chat_works_in_a_window_and_resumes_it(sandbox, api, new_page):
     assert "Working in a window" in model_hears(chat, "/lets notes for-groceries")
     page = new_page()
     page.goto(tool_result(chat, "open", unique="notes")["url"])
-    add("milk")
-    (event,) = tool_result(chat, "listen", types=["notes.*"], wait_ms=30_000)["events"]
+
+    def click_while_it_listens():
+        expect(page.locator(".lets-shell")).to_have_attribute("data-listening", "true")
+        add("milk")
+
+    (event,) = tool_result(chat, "listen", click_while_it_listens, types=["notes.*"], wait_ms=60_000)[
+        "events"
+    ]
     assert (event["t"], event["data"]) == ("notes.added", {"text": "milk"})
 
     sent = tool_result(chat, "send", commands=[{"type": "notes.add", "data": {"text": "eggs"}}], ack=True)

@@ -14,6 +14,7 @@ from rig.lets import Engine, eventually
 from talkboard_lets.manifest import load
 from talkboard_lets.runner import sandbox
 from talkboard_lets.runner.grants import Grants
+from talkboard_lets.status import remove_leftovers
 
 SPIN = "console.log('up'); for (;;);"
 
@@ -194,6 +195,8 @@ def test_a_program_does_not_outlive_a_killed_engine(tmp_path):
         (program,) = programs_of(engine)
         engine.process.kill()
         eventually(lambda: not running(program), "the program to end")
+    remove_leftovers(engine.home)
+    assert [*engine.home.glob("run/jobs/*"), *engine.home.glob("status/*.json")] == []
 
 
 def test_refusals(lets, allowed):

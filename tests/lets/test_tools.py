@@ -122,6 +122,8 @@ def test_query_takes_its_own_reply(lets, window, new_window):
         ]
         window.request("POST", "/lip/event", json=replies)
         assert asking.result(60)["reply"]["data"] == "mine"
+        assert '"mine"' not in lets.as_host("GET", "/lip/drain").text
+        assert len(lets.call("listen", types=["demo.answer"])["events"]) == 3
 
         asking = lets.start("query", type="demo.answer", to=window.id, timeout_ms=60_000)
         take("demo.answer")

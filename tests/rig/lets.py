@@ -114,7 +114,7 @@ def chat_with_plugin(sandbox, *args):
     return chat
 
 
-def tool_result(chat, tool, **arguments):
+def tool_result(chat, tool, meanwhile=None, /, **arguments):
     """Have a real chat call a lets tool, and return the JSON that its model got back."""
 
     def results():
@@ -124,6 +124,8 @@ def tool_result(chat, tool, **arguments):
 
     before = len(results())
     chat.call(TOOL + tool, **arguments)
+    if meanwhile:
+        meanwhile()
     content = chat.wait_until(lambda: results()[before:], f"the result of {tool}")[0]
     chat.wait_until(lambda: chat.entry.get("status") == "idle", "the turn to end")
     assert isinstance(content, list), content

@@ -30,7 +30,7 @@ class Browser:
     async def show(self, url: str) -> bool:
         """Open `url`, and return whether a browser took it."""
         self.discard(url)
-        path = self._files[url] = self._folder / f"open-{secrets.token_hex(8)}.html"
+        path = self._files[url] = self._folder / f"open-{os.getpid()}-{secrets.token_hex(8)}.html"
         write_file(
             path, f'<!doctype html><meta http-equiv="refresh" content="0;url={html.escape(url)}">'.encode()
         )

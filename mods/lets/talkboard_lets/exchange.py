@@ -8,7 +8,7 @@ from typing import Any
 
 from .bus import envelope
 from .bus.envelope import Command
-from .bus.ring import CLAUDE, Batch, Ring
+from .bus.ring import CLAUDE, HOOK, Batch, Ring
 from .bus.windows import Window, Windows
 from .data import Json, Refusal, clamp, now_ms
 
@@ -133,19 +133,21 @@ class Exchange:
         sent = self.post(command, "claude")
         if not sent["delivered"]:
             raise Refusal("no connected window", queued=sent["queued"])
-        replies: dict[str | None, Json] = {}
+        replies: dict[str | None, tuple[int, Json]] = {}
 
         def note_reply(window: Window, event: Json) -> bool:
             addressed = event.get("re") in (None, sent["id"]) and window.id in sent["delivered"]
             if addressed and event["type"] == reply_type:
-                replies.setdefault(event.get("re"), event)
+                replies.setdefault(event.get("re"), (self.ring.seq + 1, event))
             return False
 
         with self._watching(note_reply):
             if not await self.until(lambda: replies, clamp(timeout_ms, 0, MAX_WAIT_MS) / 1000):
                 raise Refusal(f"no reply within {timeout_ms} ms", replyType=reply_type)
             await self.until(lambda: sent["id"] in replies, REPLY_GRACE_SECONDS)
-        return replies.get(sent["id"]) or replies[None]
+        seq, reply = replies.get(sent["id"]) or replies[None]
+        self.ring.skip(HOOK, [seq])  # the model has it now
+        return reply
 
     async def wait(self, cursor: str, wait_ms: int, types: Sequence[str] = ()) -> None:
         """Wait until `read` has something to return. Nothing is taken, so a cancelled wait loses nothing."""

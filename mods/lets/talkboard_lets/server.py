@@ -25,19 +25,25 @@ INSTRUCTIONS = (
 log = logging.getLogger(__name__)
 
 
-def _skip_sdk_front_doors() -> None:
-    """Register the SDK's two top packages without running them.
+def _defer_package(name: str) -> None:
+    """Let a package's modules be imported without its `__init__`, which runs if one of its names is used."""
+    spec = importlib.util.find_spec(name)
+    assert spec and spec.loader
+    package, loader = importlib.util.module_from_spec(spec), spec.loader
 
-    They only re-export, but that imports its client and its high-level server, which every chat would
-    pay for with a quarter of a second and 10 MB.
-    """
-    for name in ("mcp", "mcp.server"):
-        if name not in sys.modules and (spec := importlib.util.find_spec(name)):
-            sys.modules[name] = importlib.util.module_from_spec(spec)
+    def finish_import(attribute: str) -> Any:
+        del vars(package)["__getattr__"]
+        loader.exec_module(package)
+        return getattr(package, attribute)
+
+    vars(package)["__getattr__"] = finish_import
+    sys.modules.setdefault(name, package)
 
 
 async def _serve() -> NoReturn:
-    _skip_sdk_front_doors()
+    # These two import the SDK's client and its high-level server: 10 MB, and a quarter of the start-up.
+    _defer_package("mcp")
+    _defer_package("mcp.server")
     from mcp.server.lowlevel.server import Server
     from mcp.server.stdio import stdio_server
     from mcp_types import CallToolRequestParams, CallToolResult, ListToolsResult, TextContent, Tool

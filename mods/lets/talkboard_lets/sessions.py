@@ -95,7 +95,10 @@ class Sessions:
         """Records without their payloads, newest first."""
         if unique and not NAME.fullmatch(unique):
             raise Refusal(f"{unique} is not a unique's name")
-        headers = [self._header(path) for path in self.folder.glob(f"{unique or '*'}/*.json")]
+        paths = list(self.folder.glob(f"{unique or '*'}/*.json"))
+        if not unique:
+            self._headers = {path: self._headers[path] for path in paths if path in self._headers}
+        headers = map(self._header, paths)
         return sorted(filter(None, headers), key=lambda header: (header["at"], header["id"]), reverse=True)
 
     def get(self, unique: str, which: str) -> Json:

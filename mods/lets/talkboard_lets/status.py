@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import os
+import re
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from .data import Json
 from .home import write_json
 
 DEBOUNCE_SECONDS = 0.1
+_PER_ENGINE = ("status/*.json", "run/host-*.json", "run/open-*.html", "run/jobs/*", "stores/_staging/*")
 
 log = logging.getLogger(__name__)
 
@@ -48,11 +51,15 @@ class StatusFile:
 
 
 def remove_leftovers(home: Path) -> None:
-    """Delete the status and run files of engines that were killed."""
-    for path in (*home.glob("status/*.json"), *home.glob("run/host-*.json")):
-        pid = path.stem.removeprefix("host-")
-        if pid.isdecimal():
+    """Delete what engines that were killed left behind. Each such name holds its engine's pid."""
+    for path in (path for pattern in _PER_ENGINE for path in home.glob(pattern)):
+        pid = re.match(r"(?:host-|open-)?([0-9]{1,9})\b", path.name)
+        if pid and int(pid[1]) != os.getpid():
             import psutil
 
-            if not psutil.pid_exists(int(pid)):
+            if psutil.pid_exists(int(pid[1])):
+                continue
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
                 path.unlink(missing_ok=True)

@@ -30,15 +30,10 @@ class Command(msgspec.Struct):
     done: bool | None = None
 
 
-def random_word(length: int) -> str:
-    """Unguessable lowercase letters and digits."""
-    return "".join(secrets.choice(_BASE36) for _ in range(length))
-
-
 def new_id(prefix: str, now: int) -> str:
     """An id that sorts by time."""
     clock = "".join(_BASE36[now // 36**place % 36] for place in reversed(range(10)))
-    return f"{prefix}_{clock}{random_word(10)}"
+    return f"{prefix}_{clock}{secrets.token_hex(5)}"
 
 
 def up(sender: str, kind: str, data: Any, now: int) -> Json:

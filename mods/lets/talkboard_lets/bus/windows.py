@@ -8,7 +8,6 @@ from typing import Any
 
 from ..data import MIB, Json, Refusal, encode
 from ..manifest import Unique
-from .envelope import random_word
 
 WINDOW_ID = re.compile(r"[A-Za-z0-9_-]{1,32}")
 MAX_WINDOWS = 64
@@ -104,7 +103,7 @@ class Windows:
 
     def create(self, unique: Unique, window_id: str | None, now: int) -> Window:
         """A new window, or the one that already has this id."""
-        window_id = window_id or random_word(12)
+        window_id = window_id or secrets.token_hex(6)
         if not WINDOW_ID.fullmatch(window_id):
             raise Refusal("a windowId is 1 to 32 letters, digits, dashes or underscores")
         window = self.open.get(window_id) or self.forgotten.get(window_id)

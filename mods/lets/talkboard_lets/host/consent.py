@@ -7,6 +7,7 @@ and works for one load.
 import asyncio
 import html
 import secrets
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -75,6 +76,7 @@ class ConsentDesk:
     """Puts questions to the person."""
 
     def __init__(self, browser: Browser) -> None:
+        self.ungranted: Counter[str] = Counter()  # how often each unique has asked since its last yes
         self._browser = browser
         self._origin = ""
         self._pending: dict[Question, _Pending] = {}

@@ -58,6 +58,7 @@ async def command(engine: "Engine", request: Request) -> Response:
 
 async def prompt(engine: "Engine", request: Request) -> Response:
     """What the prompt hook prints."""
+    engine.status.touch()  # after /clear, the chat has a new session id
     return PlainTextResponse(news_for_prompt(engine.exchange))
 
 

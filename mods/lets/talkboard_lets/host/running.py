@@ -1,7 +1,6 @@
 """The runner's routes. A page may ask for consent here, and only the person can give it."""
 
 import asyncio
-from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from typing import TYPE_CHECKING
@@ -19,7 +18,7 @@ from .serving import answer, parse, read_body
 if TYPE_CHECKING:
     from ..engine import Engine
 
-MAX_REFUSALS = 3
+MAX_UNGRANTED = 3
 
 
 async def _is_allowed(engine: "Engine", window: Window) -> bool:
@@ -42,7 +41,7 @@ async def consent(engine: "Engine", request: Request, window: Window) -> Respons
         Grants(engine.home).revoke(name)
     elif not await _is_allowed(engine, window):
         try:
-            await _ask(engine, window, vars(request.app.state).setdefault("refusals", Counter()))
+            await _ask(engine, window)
         except Refusal as refusal:
             note = {"message": refusal.body.get("message", str(refusal))}
             engine.toast(window, note["message"], "warn")
@@ -53,17 +52,18 @@ async def consent(engine: "Engine", request: Request, window: Window) -> Respons
     return answer({"allowed": allowed, "unique": name, **note})
 
 
-async def _ask(engine: "Engine", window: Window, refusals: Counter[str]) -> None:
+async def _ask(engine: "Engine", window: Window) -> None:
     unique, grants = window.unique, Grants(engine.home)
     engine.runner.check_enabled()
     question, digest = await asyncio.to_thread(grants.question, unique)
-    if refusals[unique.name] >= MAX_REFUSALS:  # a page must not be able to open tabs for ever
-        raise Refusal(f"You refused {MAX_REFUSALS} times. To allow it after all, run: {question.command}")
+    ungranted = engine.host.consent.ungranted
+    if ungranted[unique.name] >= MAX_UNGRANTED:  # a page must not be able to open tabs for ever
+        raise Refusal(f"It has asked {MAX_UNGRANTED} times. To allow it after all, run: {question.command}")
+    ungranted[unique.name] += 1
     engine.toast(window, f"Answer in the tab that is opening, or run: {question.command}", "info")
     if await engine.host.consent.ask(question, lambda: grants.allows(unique)):
         grants.grant(unique, digest)
-    else:
-        refusals[unique.name] += 1
+        del ungranted[unique.name]
 
 
 class _Output(StreamingResponse):

@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib.metadata
+import os
 import shutil
 import tempfile
 from collections.abc import AsyncGenerator
@@ -94,7 +95,9 @@ class Runner:
             clamp(job.timeout_ms or config.timeout_ms, 1000, MAX_TIMEOUT_MS) / 1000, config.memory_mb * MIB
         )
         label, isolation = {"run": job.run or new_id("run", now_ms())}, sandbox.name_for(language)
-        folder = Path(tempfile.mkdtemp(dir=make_folder(self.home / "run" / "jobs"))).resolve()
+        folder = Path(
+            tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=make_folder(self.home / "run" / "jobs"))
+        ).resolve()
         process = self._jobs[folder] = Process(folder, limits)
         try:
             yield {**label, "stream": "system", "text": f"{language} in {isolation}\n"}
