@@ -1,1 +1,3 @@
 """The bridge and the `talkboard` command."""
+
+VERSION = "0.1.0"

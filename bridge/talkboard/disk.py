@@ -1,7 +1,10 @@
 """Private folders, and writes that survive a crash."""
 
+import errno
+import io
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from talkboard.failure import Failure
@@ -52,3 +55,29 @@ def names_in(folder: Path | str) -> list[str]:
         return os.listdir(folder)
     except OSError:
         return []
+
+
+def remove_unfinished(folder: Path) -> None:
+    """Clear away what writes left behind when the bridge was killed."""
+    for name in names_in(folder):
+        if name.endswith(UNFINISHED):
+            with suppress(OSError):
+                (folder / name).unlink()
+
+
+def open_plain(path: Path | str, *, follow_link: bool = False) -> io.FileIO:
+    """Open a plain file to read. A pipe or a device is refused without waiting for it."""
+    extra = os.O_NONBLOCK | (0 if follow_link else os.O_NOFOLLOW)
+    file = io.FileIO(path, opener=lambda name, flags: os.open(name, flags | extra))
+    if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        file.close()
+        raise OSError(errno.EINVAL, "It is not a plain file", str(path))
+    return file
+
+
+def read_file(path: Path | str, limit: int, *, follow_link: bool = False) -> bytes:
+    """The whole of a plain file of at most `limit` bytes."""
+    with open_plain(path, follow_link=follow_link) as file:
+        if os.fstat(file.fileno()).st_size > limit:
+            raise OSError(errno.EFBIG, f"It is over {limit:,} bytes", str(path))
+        return file.readall()

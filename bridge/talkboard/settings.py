@@ -53,6 +53,15 @@ class Settings:
         """Where local programs reach the bridge. There is one bridge to a data folder."""
         return self.runtime / "bridge.sock"
 
+    def build(self) -> str:
+        """The id of the built app as it is on disk now, or `none`."""
+        import json
+
+        try:
+            return str(json.loads((self.app / "build.json").read_bytes())["build"])
+        except (OSError, ValueError, KeyError):
+            return "none"
+
     def claude(self) -> Path:
         """The `claude` command, looked up afresh. Fails with what to do if there is none."""
         from shutil import which

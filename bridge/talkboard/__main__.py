@@ -1,0 +1,7 @@
+"""`python -m talkboard`."""
+
+import sys
+
+from talkboard.cli import main
+
+sys.exit(main())
