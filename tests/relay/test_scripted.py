@@ -154,10 +154,11 @@ def test_a_deny_rule_stops_the_note_and_no_other_route_is_tried(sandbox, api):
 def test_holds_and_refusals_are_reported_and_a_hold_keeps_the_relay(sandbox, monkeypatch):
     holder, refuser = holding(sandbox, "hold"), holding(sandbox, "refuse")
     with relaying(sandbox) as bridge:
-        bridge.run(*(Relay(chat.session_id, f"note {n}") for n, chat in enumerate((holder, holder, refuser))))
+        chats = [holder] * 7 + [refuser]  # one notice covers the seven, and names only five
+        bridge.run(*(Relay(chat.session_id, f"note {number}") for number, chat in enumerate(chats)))
         wait_for(lambda: all(step.result["notices"] for step in bridge.steps), "the notices")
         held, refused = ["The message was held by that session."], ["The message was refused."]
-        assert [step.result["notices"] for step in bridge.steps] == [held, held, refused]
+        assert [step.result["notices"] for step in bridge.steps] == [held] * 7 + [refused]
         assert holder.received == refuser.received == []
 
         looks, is_holding = [], courier.Courier._holding

@@ -17,7 +17,7 @@ def chromium() -> str | None:
 
 
 def watch(context) -> list[str]:
-    """A list that collects the context's uncaught errors and its requests to other hosts."""
+    """A list that collects the context's uncaught errors, the core's too, and its requests to other hosts."""
     faults = []
 
     def requested(request):
@@ -25,7 +25,12 @@ def watch(context) -> list[str]:
         if url.scheme in {"http", "https"} and url.hostname not in {"127.0.0.1", "localhost"}:
             faults.append(f"a request to another host: {request.url}")
 
+    def logged(message):
+        if message.type == "error" and "Traceback (most recent call last)" in message.text:
+            faults.append(f"a fault in the core: {message.text}")
+
     context.on("request", requested)
+    context.on("console", logged)
     context.on("weberror", lambda event: faults.append(f"a page error: {event.error.stack or event.error}"))
     return faults
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from talkboard.context import Context, Result
 from talkboard.failure import Failure
 from talkboard.relay.carriers import Carrier, Modelled, Scripted, Sent, Unreached
-from talkboard.relay.letters import AFTER_A_HOLD, Letter, Notice
+from talkboard.relay.letters import Letter, Notice
 from talkboard.relay.policy import policy_file
 from talkboard.relay.sent import log_sent
 from talkboard_wire.relay import Route
@@ -188,15 +188,9 @@ class Courier:
             letter.fail(NOT_RUNNING if any(code in sent.problem for code in DEAD_INBOX) else sent.problem)
 
     def _noticed(self, notice: Notice) -> None:
-        if notice.msg_ids:
-            letters = [letter for letter in self._sent if letter.msg_id in notice.msg_ids]
-            if len(letters) < len(notice.msg_ids):
-                self._early.append(notice)
-        else:
-            # Only a model is told ids. A hold ends for the oldest letter; other news is about the newest.
-            letters = [letter for letter in self._sent if notice.concerns(letter)]
-            letters = letters[:1] if notice.outcome in AFTER_A_HOLD else letters[-1:]
-        for letter in letters:
+        if set(notice.msg_ids) - {letter.msg_id for letter in self._sent}:
+            self._early.append(notice)
+        for letter in notice.concerned(self._sent):
             if letter.outcomes[-1:] != [notice.outcome]:
                 letter.outcomes.append(notice.outcome)
                 self._context.spawn(letter.step.add({"notices": letter.notices}))

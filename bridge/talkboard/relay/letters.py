@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from talkboard.context import Result, StepRun
@@ -58,9 +58,10 @@ class Letter:
 
 @dataclass(frozen=True)
 class Notice:
-    """An outcome. `about` names the recipients and, in what a model is told, the messages' ids."""
+    """One outcome for `count` messages. `about` names their recipients and, for a model, up to five ids."""
 
     outcome: str
+    count: int
     about: str
 
     @property
@@ -68,14 +69,20 @@ class Notice:
         """The messages that it names."""
         return _UUID.findall(self.about)
 
-    def concerns(self, letter: Letter) -> bool:
-        """Whether a notice with no id could be about this letter."""
-        expected = letter.held if self.outcome in AFTER_A_HOLD else not letter.outcomes
-        return expected and letter.address in self.about
+    def concerned(self, sent: Sequence[Letter]) -> list[Letter]:
+        """The letters that it is about. Of the unnamed, a hold ends for the oldest; else it is the newest."""
+        ids = self.msg_ids
+        others = [letter for letter in sent if letter.msg_id not in ids and letter.address in self.about]
+        if self.outcome in AFTER_A_HOLD:
+            others = [letter for letter in others if letter.held]
+        else:
+            others = [letter for letter in reversed(others) if not letter.outcomes]
+        return [letter for letter in sent if letter.msg_id in ids] + others[: max(0, self.count - len(ids))]
 
 
 def notices_in(text: str) -> Iterator[Notice]:
     """The delivery notices in a prompt or in an event's text."""
     for opening, about in _NOTICE.findall(text):
         if outcome := next((name for name, (sign, _) in OUTCOMES.items() if sign in opening), None):
-            yield Notice(outcome, about)
+            count = re.search(r"\d+", opening)
+            yield Notice(outcome, int(count[0]) if count else 1, about)
