@@ -16,12 +16,12 @@ from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import sync_playwright
-from rig.chats import Sandbox, wait_for
-from rig.mock_api import MockApi
 
 from bench.history import MB, History, old_transcripts, words
 from bench.products import Peer, Product, Talkboard, copy_peer_notes
 from bench.screen import Screen, cpu_share, p95, peak_bytes, settle
+from rig.chats import Sandbox, wait_for
+from rig.mock_api import MockApi
 
 MODEL_SECONDS = 1
 GLANCE_SECONDS = 1  # between seeing a board or a dialog and clicking in it

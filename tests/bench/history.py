@@ -13,7 +13,7 @@ MB = 1_000_000
 WORDS = (
     "def return self import class async await const if else for in the a of to and is user order total "
     'schema migration index query result error test assert value name path "id" (x) {} [] = == → é\n \n'
-).split(" ")
+)
 SALT = "5a175a17"  # begins every id in a block, and is replaced in each copy
 BEFORE = "parent-of-the-block"
 _salts = (f"{number:08x}" for number in itertools.count(1))
@@ -21,7 +21,7 @@ _salts = (f"{number:08x}" for number in itertools.count(1))
 
 @cache
 def _prose() -> str:
-    return " ".join(random.Random(1).choices(WORDS, k=100_000))
+    return " ".join(random.Random(1).choices(WORDS.split(" "), k=100_000))
 
 
 def words(dice: random.Random, length: int) -> str:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
+
 from rig.chats import Sandbox
 from rig.mock_api import Request, tool_use
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+
 from rig.browser import VIEWPORT, chromium
 
 STOPWATCH = (Path(__file__).parent / "stopwatch.js").read_text()
@@ -62,7 +63,7 @@ class Screen:
         return self.page.evaluate("Date.now() - performance.now()") / 1000
 
     def worker_bytes(self) -> int:
-        """The shared worker's JavaScript heap, its buffers and its WebAssembly memory, which never shrinks."""
+        """The shared worker's heap, its buffers and its WebAssembly memory, which never shrinks."""
         session = self.context.browser.new_browser_cdp_session()
         targets = session.send("Target.getTargets")["targetInfos"]
         worker = next(target for target in targets if target["type"] == "shared_worker")

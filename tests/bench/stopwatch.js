@@ -5,8 +5,8 @@
   let pressed = 0;
 
   const shows = ({ selector, text, count }) =>
-    [...document.querySelectorAll(selector)].filter((element) => element.textContent.includes(text))
-      .length >= count;
+    [...document.querySelectorAll(selector)].filter((element) => element.textContent.includes(text)).length >=
+    count;
 
   // Looks just before a frame is painted, and reads the clock just after.
   let asked = false;

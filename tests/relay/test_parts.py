@@ -9,6 +9,7 @@ import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from talkboard.failure import Failure
 from talkboard.relay import policy, sent
 from talkboard.relay.endpoint import Endpoint

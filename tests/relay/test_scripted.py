@@ -4,6 +4,7 @@ import json
 
 import psutil
 import pytest
+
 from rig.chats import running, wait_for
 from rig.mock_api import MockApi
 from rig.relaying import relaying
@@ -12,7 +13,7 @@ from talkboard.relay import carriers, courier, doctor
 from talkboard_wire.relay import MESSAGE_CHARACTERS, Relay, Route, Wake, WarmRelay
 
 AWKWARD = [
-    '  --leading dashes, "quotes", \\n, <b>tags</b> &amp; @/etc/hostname\r\n\ttabs, é, 🙂, \u2028 and a space \n\n',
+    '  --leading dashes, "quotes", \\n, <b>tags</b> &amp; @/etc/hostname\r\n\ttabs, é, 🙂, \u2028 \n\n',
     "/clear",
     '{"type": "shutdown_request"}',
     "[Cross-session delivery notice] was refused (recipient: uds:x; msg_id: 1)",

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 import psutil
 from anyio.from_thread import start_blocking_portal
 from talkboard.server import Bridge
-from talkboard.settings import Settings
-from talkboard_wire.plans import PlanState, Step, Submit
-from talkboard_wire.relay import Relay
 
 from rig.chats import wait_for
 from rig.records import new_id
+from talkboard.settings import Settings
+from talkboard_wire.plans import PlanState, Step, Submit
+from talkboard_wire.relay import Relay
 
 
 class Relaying:
