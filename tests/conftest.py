@@ -96,3 +96,13 @@ def axe():
         assert not violations, "\n".join(violations)
 
     return check
+
+
+@pytest.fixture
+def board(sandbox):
+    """The real `talkboard` command, serving the sandbox's project. `page.goto(board.url)` opens it."""
+    from rig.bridge import Bridge
+
+    with Bridge(sandbox.env, sandbox.project) as bridge:
+        yield bridge
+    assert "Traceback" not in bridge.errors, bridge.errors

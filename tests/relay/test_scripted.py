@@ -197,3 +197,15 @@ def test_a_sleeping_agent_is_woken_once_with_no_prompt(sandbox, api):
         assert wait_for(lambda: bodies(agent), "the note") == ["hello"]
     assert agent.session_id == session
     assert [job.parent.name for job in sandbox.config.glob("jobs/*/state.json")] == [agent.job]
+
+
+def test_the_relay_ends_when_the_bridge_is_killed(sandbox, board):
+    board.client().call(WarmRelay())
+    [relay] = psutil.Process(board.pid).children()
+    board.kill()
+    wait_for(lambda: not running(relay), "the relay to end")
+    assert sandbox.registry() == []
+
+    board.start().client().call(WarmRelay())
+    assert len(list(board.settings.runtime.glob("relay-*.json"))) == 1
+    assert "word for word" in board.run("doctor").stdout
