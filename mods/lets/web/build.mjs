@@ -40,7 +40,10 @@ function buildUnique(name) {
       emptyOutDir: false,
       reportCompressedSize: false,
       license: { fileName: "LICENSES.md" },
+      chunkSizeWarningLimit: 1000,
       rolldownOptions: {
+        // React's "use client" means nothing in a page.
+        onLog: (level, log, report) => log.code === "MODULE_LEVEL_DIRECTIVE" || report(level, log),
         input: join(uniques, name, "main.tsx"),
         external: Object.keys(sdkUrls),
         output: { paths: sdkUrls, entryFileNames: "main.js", assetFileNames: "main[extname]" },
