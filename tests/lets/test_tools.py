@@ -4,11 +4,15 @@ import json
 import signal
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from rig.lets import Engine, Window, eventually, write_unique
 from talkboard_lets.data import MIB
+from talkboard_lets.tools import describe
 
 TOOLS = "open listen send say query state uniques sessions entity plan store run"
+SCHEMAS = describe()
 
 
 def test_the_tool_list_is_complete_and_short(lets):
@@ -232,3 +236,36 @@ def test_the_board_can_follow_an_engine_from_start_to_end(tmp_path, ending):
             engine.process.wait(60)
     assert engine.process.returncode == 0
     assert [*engine.home.glob("run/*"), *engine.home.glob("status/*")] == []
+
+
+@pytest.fixture(scope="module")
+def own_engine(tmp_path_factory):
+    with Engine(tmp_path_factory.mktemp("fuzzed")) as engine:
+        write_unique(engine.uniques, "last")
+        yield engine
+
+
+odd_words = st.sampled_from(["", " ", "..", "../x", "a\0b", "*", "[", "é" * 300, "last", "demo.x", "-x"])
+odd_values = odd_words | st.sampled_from([None, True, -1, 0, 10**30, 0.5, [], {}, [{}], [""], {"a": "b"}])
+
+
+@settings(max_examples=400)
+@given(st.data())
+def test_no_arguments_make_a_tool_crash(own_engine, data):
+    """`call` fails on a result marked isError. The tools that start programs have tests of their own."""
+    tool = data.draw(st.sampled_from([tool for tool in SCHEMAS if tool["name"] not in ("run", "store")]))
+    fields = {
+        name: st.sampled_from(field["enum"])
+        if "enum" in field
+        else odd_words
+        if field.get("type") == "string"
+        else odd_values
+        for name, field in tool["inputSchema"]["properties"].items()
+        if name not in ("wait_ms", "timeout_ms")
+    }
+    needed = {
+        name: fields.pop(name) for name in (*tool["inputSchema"]["required"], "action") if name in fields
+    }
+    assert (
+        own_engine.call(tool["name"], **data.draw(st.fixed_dictionaries(needed, optional=fields))) is not None
+    )

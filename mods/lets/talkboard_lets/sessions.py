@@ -9,13 +9,14 @@ from typing import Any
 
 from .bus.envelope import new_id
 from .bus.windows import Window
-from .data import MIB, Json, Refusal, encode, now_ms
+from .data import MIB, Json, Refusal, decode, encode, now_ms
 from .home import FORMAT, locked, read_json, write_file
 from .manifest import NAME
 
 MAX_BYTES = 2 * MIB
 KEPT = 40
 _ID = re.compile(r"[A-Za-z0-9_-]{1,80}")
+_PAYLOAD_NEXT = b',"data":\n'
 _TELLING_KEYS = ("label", "title", "name", "text", "question")
 
 
@@ -53,6 +54,18 @@ def without_payload(record: Json) -> Json:
     return {key: value for key, value in record.items() if key not in ("data", "version")}
 
 
+def _write(path: Path, header: Json, data: Json) -> None:
+    """One JSON object with the payload on its second line, so that listing sessions need not read it."""
+    write_file(path, encode({"version": FORMAT, **header})[:-1] + _PAYLOAD_NEXT + encode(data) + b"}\n")
+
+
+def _read_header(path: Path) -> Json:
+    """A record, with an empty payload if the file is still laid out as it was written."""
+    with path.open("rb") as file:
+        line = file.readline()
+    return dict(decode(line + b"{}}")) if line.endswith(_PAYLOAD_NEXT) else read_json(path)
+
+
 class Sessions:
     """The files under `sessions/<unique>/`."""
 
@@ -86,7 +99,7 @@ class Sessions:
                 "sessionId": chat_session,
                 "bytes": size,
             }
-            write_file(path, encode({"version": FORMAT, **record, "data": data}))
+            _write(path, record, data)
             for old in self.newest(unique)[KEPT:]:
                 self._path(unique, old["id"]).unlink(missing_ok=True)
         return record
@@ -119,7 +132,7 @@ class Sessions:
         """Name a session."""
         with locked(self.folder):
             record = self.get(unique, which) | {"label": label.strip()[:80]}
-            write_file(self._path(unique, record["id"]), encode(record))
+            _write(self._path(unique, record["id"]), without_payload(record), record["data"])
         return without_payload(record)
 
     def remove(self, unique: str, session_id: str) -> bool:
@@ -141,7 +154,7 @@ class Sessions:
             stat = path.stat()
             stamp = (stat.st_ino, stat.st_mtime_ns)
             if path not in self._headers or self._headers[path][0] != stamp:
-                record = read_json(path)
+                record = _read_header(path)
                 if path != self._path(path.parent.name, path.stem) or not isinstance(
                     record.get("data"), dict
                 ):
@@ -150,6 +163,6 @@ class Sessions:
                 if type(header.get("at")) is not int:
                     header["at"] = stat.st_mtime_ns // 1_000_000
                 self._headers[path] = (stamp, header)
-        except (OSError, Refusal):
+        except (OSError, ValueError, Refusal):
             return None
         return self._headers[path][1]
