@@ -131,7 +131,7 @@ class Sessions:
     def label(self, unique: str, which: str, label: str) -> Json:
         """Name a session."""
         with locked(self.folder):
-            record = self.get(unique, which) | {"label": label.strip()[:80]}
+            record: Json = {**self.get(unique, which), "label": label.strip()[:80]}
             _write(self._path(unique, record["id"]), without_payload(record), record["data"])
         return without_payload(record)
 
