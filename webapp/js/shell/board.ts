@@ -1,7 +1,7 @@
 /** The open board, and whether it can be changed. */
 import { create } from "zustand";
-import type { BoardView } from "../generated/core";
-import { useLink, useTopic } from "../link";
+import type { BoardView, CardView } from "../generated/core";
+import { useLink, useTopic, useTopicPart } from "../link";
 import { messageOf } from "../ui";
 import { useNavigation } from "./navigation";
 
@@ -9,6 +9,11 @@ import { useNavigation } from "./navigation";
 export function useBoard(): BoardView | null | undefined {
   const board = useNavigation((at) => at.board);
   return useTopic("board", board === null ? null : { board });
+}
+
+/** One card. The component is redrawn only when that card changes. */
+export function useCard(board: string, card: string): CardView | undefined {
+  return useTopicPart("board", { board }, (view) => view?.cards[card]);
 }
 
 /** True in a snapshot, where controls that change anything are left out. */

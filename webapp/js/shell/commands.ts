@@ -53,7 +53,7 @@ export function useShortcuts(board: BoardView | null | undefined): void {
     command.run();
   });
   useEffect(() => {
-    addEventListener("keydown", pressed);
-    return () => removeEventListener("keydown", pressed);
+    window.addEventListener("keydown", pressed);
+    return () => window.removeEventListener("keydown", pressed);
   }, []);
 }

@@ -15,7 +15,7 @@
  * component, which may return several things or null. Card and arrow slots are drawn hundreds of times.
  */
 import type { LucideIcon } from "lucide-react";
-import type { ComponentType } from "react";
+import type { ComponentType, ReactNode } from "react";
 import type { ArrowView, BoardView, CardView } from "../generated/core";
 
 export interface BoardProps {
@@ -50,6 +50,13 @@ export interface FaintArrow {
   source: string;
   target: string;
   count: number;
+}
+
+/** Something more to show in a conversation, placed by its time. */
+export interface ExtraEntry {
+  id: string;
+  at: number;
+  node: ReactNode;
 }
 
 export interface DetailsTab {
@@ -102,16 +109,20 @@ export interface Command {
 export interface Slots {
   /** Mounted always, even with no board. */
   Mounted: object;
-  /** `Notice`s between the top bar and the board. */
+  /** `Notice`s between the top bar and the board. With no board open, `board` is "". */
   Banner: BoardProps;
   /** Buttons at the right of the top bar. */
   Toolbar: BoardProps;
+  /** Small controls beside the board's name. */
+  BoardTools: BoardProps;
   /** `MenuItem`s in the board's menu. */
   BoardMenu: BoardProps;
   /** Buttons on a board with no cards. */
   EmptyBoard: BoardProps;
   /** Drawn in the board's own coordinates. `CARD` is a card's size. */
   CanvasLayer: BoardProps;
+  /** `IconButton`s beside the zoom buttons. */
+  CanvasTools: BoardProps;
   /** Buttons in the bar that shows while several cards are selected. */
   SelectionActions: CardsProps;
 
@@ -154,6 +165,8 @@ export type Feature = { [Name in keyof Slots]?: ComponentType<Slots[Name]> } & {
   commands?: Command[];
   /** A hook. Return the same array until it changes. */
   useFaintArrows?: (board: string) => readonly FaintArrow[] | undefined;
+  /** A hook. */
+  useConversationEntries?: (props: PairProps) => readonly ExtraEntry[] | undefined;
   /** Takes the whole page while this browser is not let in. */
   Locked?: ComponentType;
 };

@@ -1,5 +1,5 @@
 /** What features use of the page. Start at feature.ts. */
-export { attempt, useAwayReason, useBoard, useReadOnly } from "./board";
+export { attempt, useAwayReason, useBoard, useCard, useReadOnly } from "./board";
 export { useCommands } from "./commands";
 export type * from "./feature";
 export {
@@ -16,3 +16,4 @@ export {
   useNavigation,
 } from "./navigation";
 export { CARD, Satellite, Section } from "./parts";
+export { setTitleCount } from "./title";

@@ -1,5 +1,6 @@
 /** What is open and selected, and the functions that change it. Cards are named by their ids. */
 import { create } from "zustand";
+import { linkId } from "../canvas/links";
 import { formatRoute, parseRoute, type Route } from "./route";
 
 type Pair = readonly [source: string, target: string];
@@ -19,23 +20,20 @@ function arriveAt(route: Route): Navigation {
 }
 
 /** `useNavigation((at) => at.card)` in a component, `useNavigation.getState()` elsewhere. */
-export const useNavigation = create<Navigation>(() => arriveAt(parseRoute(location.hash)));
+export const useNavigation = create<Navigation>(() => arriveAt(parseRoute("")));
 const set = useNavigation.setState;
 
 /** Keep the fragment and the state in step. Each board gets an entry in the browser's history. */
-export function followFragment(): () => void {
+export function followFragment(): void {
   const read = () => set(arriveAt(parseRoute(location.hash)));
+  read();
   addEventListener("hashchange", read);
-  const stop = useNavigation.subscribe((now, before) => {
+  useNavigation.subscribe((now, before) => {
     const fragment = formatRoute(now);
     if (fragment === formatRoute(parseRoute(location.hash))) return;
-    const moved = before.board !== null && now.board !== before.board;
+    const moved = before.board !== null && before.folder === null && now.board !== before.board;
     history[moved ? "pushState" : "replaceState"](null, "", fragment);
   });
-  return () => {
-    removeEventListener("hashchange", read);
-    stop();
-  };
 }
 
 export function switchBoard(board: string | null): void {
@@ -76,6 +74,11 @@ export function pickCards(picked: readonly string[]): void {
   open({ picked }, {});
 }
 
+export function togglePicked(card: string): void {
+  const { picked } = useNavigation.getState();
+  pickCards(picked.includes(card) ? picked.filter((id) => id !== card) : [...picked, card]);
+}
+
 export function clearSelection(): void {
   pickCards([]);
 }
@@ -95,11 +98,6 @@ export function pulseArrow(source: string, target: string): void {
   if (document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   const line = document.querySelector(`[data-link="${CSS.escape(linkId(source, target))}"]`);
   line?.animate({ color: ["var(--accent)"], strokeWidth: [4], offset: [0.15] }, 900);
-}
-
-/** Names the line between two cards, whichever way it is read. */
-export function linkId(one: string, other: string): string {
-  return one < other ? `${one} ${other}` : `${other} ${one}`;
 }
 
 export function openPanel(panel: string | null): void {

@@ -1,8 +1,9 @@
 /** Pieces that features put in slots. */
 import type { ComponentProps, ReactNode } from "react";
+import { CARD_HEIGHT, CARD_WIDTH } from "../generated/core";
 
 /** The size of every card, which the core assumes when it places one. */
-export const CARD = { width: 280, height: 132 } as const;
+export const CARD = { width: CARD_WIDTH, height: CARD_HEIGHT };
 
 /** A titled group, in the "About" tab or the settings. */
 export function Section({ title, children }: { title: string; children: ReactNode }) {

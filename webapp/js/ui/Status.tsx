@@ -1,6 +1,7 @@
 import { CircleAlert, Info, type LucideIcon, X } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import type { ChatView } from "../generated/core";
+import { useLink } from "../link";
 import { IconButton } from "./Button";
 
 /** `needs` is kept for what waits on the user. */
@@ -25,12 +26,18 @@ const STATE_TONES: Record<State, Tone | "hollow"> = {
   unknown: "hollow",
 };
 
+/** Whether chats' states are true now. A remembered board must not claim that anything is working. */
+export function useStatesKnown(): boolean {
+  return ["live", "snapshot"].includes(useLink().state);
+}
+
 export function Dot({ tone }: { tone?: Tone | "hollow" }) {
   return <span className="dot" data-tone={tone} />;
 }
 
 /** A chat's state, as a dot and its one word. With `bare`, only screen readers get the word. */
-export function StateDot({ state, bare }: { state: State; bare?: boolean }) {
+export function StateDot({ state: last, bare }: { state: State; bare?: boolean }) {
+  const state = useStatesKnown() ? last : "unknown";
   const tone = STATE_TONES[state];
   if (bare) return <span className="dot" data-tone={tone} role="img" aria-label={STATE_WORDS[state]} />;
   return (

@@ -38,14 +38,14 @@ export function TooltipHost() {
     }
     const nearest = (event: Event, selector: string) =>
       event.target instanceof Element ? event.target.closest(selector) : null;
-    addEventListener(
+    window.addEventListener(
       "pointerover",
       (event) => aim(event.buttons ? null : nearest(event, "[data-tip]")),
       options,
     );
-    addEventListener("focusin", (event) => aim(nearest(event, "[data-tip]:focus-visible")), options);
+    window.addEventListener("focusin", (event) => aim(nearest(event, "[data-tip]:focus-visible")), options);
     for (const type of ["pointerdown", "keydown", "wheel", "focusout"])
-      addEventListener(type, () => aim(null), options);
+      window.addEventListener(type, () => aim(null), options);
     return () => listening.abort();
   }, []);
 

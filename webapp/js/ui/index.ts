@@ -26,6 +26,7 @@ export {
   STATE_WORDS,
   StateDot,
   type Tone,
+  useStatesKnown,
 } from "./Status";
 export { useDraft, useStored } from "./stored";
 export { Tabs } from "./Tabs";

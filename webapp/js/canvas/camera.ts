@@ -1,0 +1,109 @@
+/** Moves the viewport by itself: to new cards, to what is selected, and out from under a panel. */
+import { useReactFlow } from "@xyflow/react";
+import { useEffect, useEffectEvent, useRef } from "react";
+import { useNavigation } from "../shell";
+import type { Viewport } from "../shell/route";
+import { contains, overlap, type Size } from "./boxes";
+import { fit, reveal, revealWith, visiblePart } from "./framing";
+import { type Places, useWaitingCards } from "./places";
+
+const GLIDE = 180;
+const SETTLE = 60;
+
+/** The mounted canvas's controls, for commands. */
+export const camera: { current: { fit(): void; zoomBy(factor: number): void } | null } = { current: null };
+
+function glide(): { duration: number; interpolate: "linear" } {
+  const still = document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches;
+  return { duration: still ? 0 : GLIDE, interpolate: "linear" };
+}
+
+/** Returns what to call when the user takes hold of the view or lets go of it. */
+export function useCamera(board: string, cards: Places, screen: Size, startsFitted: boolean) {
+  const flow = useReactFlow();
+  const wanted = useNavigation((at) => at.wanted);
+  const waiting = useWaitingCards(board);
+  /** Until the user moves something, the whole board is kept in view. */
+  const fitted = useRef(startsFitted);
+  const held = useRef(false);
+  const seen = useRef({ cards, screen });
+
+  const current = () => useNavigation.getState().viewport ?? flow.getViewport();
+  const boxes = (ids: readonly string[]) => ids.flatMap((id) => cards.get(id) ?? []);
+  function go(viewport: Viewport) {
+    if (viewport === current()) return;
+    flow.setViewport(viewport, glide());
+    useNavigation.setState({ viewport });
+  }
+
+  const fitAll = useEffectEvent(() => go(fit([...cards.values()], screen)));
+  useEffect(() => {
+    camera.current = {
+      fit() {
+        fitted.current = true;
+        fitAll();
+      },
+      zoomBy(factor) {
+        fitted.current = false;
+        flow.zoomTo(flow.getZoom() * factor, glide());
+      },
+    };
+    return () => {
+      camera.current = null;
+    };
+  }, [flow]);
+
+  const cardsChanged = useEffectEvent((now: Places) => {
+    const before = seen.current.cards;
+    seen.current.cards = now;
+    const added = [...now.values()].filter(({ id }) => !before.has(id));
+    if (added.length === 0 || held.current) return;
+    if (fitted.current || before.size === 0) return fitAll();
+    const showing = visiblePart(current(), screen);
+    go(
+      revealWith(
+        added,
+        [...now.values()].filter((card) => contains(showing, card)),
+        current(),
+        screen,
+      ),
+    );
+  });
+  useEffect(() => cardsChanged(cards), [cards]);
+
+  const resized = useEffectEvent((now: Size) => {
+    const before = seen.current.screen;
+    seen.current.screen = now;
+    if (now.width === before.width && now.height === before.height) return;
+    const { card, pair } = useNavigation.getState();
+    if (fitted.current && !card && !pair) return fitAll();
+    const showed = visiblePart(current(), before);
+    const kept = boxes([...(card ? [card] : (pair ?? [])), ...(waiting ?? [])]);
+    const liked = [...cards.values()].filter((box) => contains(showed, box));
+    go(
+      revealWith(
+        kept.filter((box) => overlap(showed, box)),
+        liked,
+        current(),
+        now,
+      ),
+    );
+  });
+  useEffect(() => {
+    const timer = setTimeout(() => resized(screen), SETTLE);
+    return () => clearTimeout(timer);
+  }, [screen]);
+
+  const show = useEffectEvent((ids: readonly string[]) => {
+    useNavigation.setState({ wanted: null });
+    go(reveal(boxes(ids), current(), screen));
+  });
+  useEffect(() => {
+    if (wanted?.every((id) => cards.has(id))) show(wanted);
+  }, [wanted, cards]);
+
+  return (holding: boolean) => {
+    held.current = holding;
+    if (holding) fitted.current = false;
+  };
+}
