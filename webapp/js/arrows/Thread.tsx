@@ -50,9 +50,10 @@ export function Thread(props: PairProps) {
     const anchored = entry.id === anchor?.id;
     const node =
       entry.type === "note" ? (
-        <NoteBubble board={board} note={entry} to={titleOf(entry.to)} anchored={anchored} />
+        <NoteBubble key={entry.id} board={board} note={entry} to={titleOf(entry.to)} anchored={anchored} />
       ) : (
         <MessageBubble
+          key={entry.id}
           message={entry}
           from={titleOf(entry.sender)}
           side={entry.sender === source.id ? "left" : "right"}

@@ -18,8 +18,8 @@ import type { Viewport } from "../shell/route";
 import { Slot } from "../shell/Slot";
 import type { Point, Size } from "./boxes";
 import { useCamera } from "./camera";
-import { fit, ZOOM } from "./framing";
-import { Links } from "./Links";
+import { frameAll, ZOOM } from "./framing";
+import { Lines } from "./Lines";
 import { ConnectHint, ConnectLine, EmptyBoard, ViewControls } from "./Overlays";
 import { holdCards, moveCards, type Places, usePlaces } from "./places";
 import "./canvas.css";
@@ -94,7 +94,7 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
   const nodes = useNodes(board, now);
   const [start] = useState(() => {
     const known = useNavigation.getState().viewport ?? lastViewports.get(board);
-    return { viewport: known ?? fit([...saved.values()], screen), fitted: !known };
+    return { viewport: known ?? frameAll([...saved.values()], screen), fitted: !known };
   });
   const hold = useCamera(board, saved, screen, start.fitted);
   const boxing = useRef(false);
@@ -156,7 +156,7 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
       >
         <Background gap={24} size={1.2} />
         <ViewportPortal>
-          <Links board={board} saved={saved} now={now} />
+          <Lines board={board} saved={saved} now={now} />
           <Slot name="CanvasLayer" props={{ board }} />
           <ConnectLine places={now} />
         </ViewportPortal>

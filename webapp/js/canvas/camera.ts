@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useRef } from "react";
 import { useNavigation } from "../shell";
 import type { Viewport } from "../shell/route";
 import { contains, overlap, type Size } from "./boxes";
-import { fit, reveal, revealWith, visiblePart } from "./framing";
+import { frameAll, reveal, revealWith, visiblePart } from "./framing";
 import { type Places, useWaitingCards } from "./places";
 
 const GLIDE = 180;
@@ -36,7 +36,7 @@ export function useCamera(board: string, cards: Places, screen: Size, startsFitt
     useNavigation.setState({ viewport });
   }
 
-  const fitAll = useEffectEvent(() => go(fit([...cards.values()], screen)));
+  const fitAll = useEffectEvent(() => go(frameAll([...cards.values()], screen)));
   useEffect(() => {
     camera.current = {
       fit() {

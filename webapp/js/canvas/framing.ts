@@ -25,7 +25,7 @@ export function visiblePart({ x, y, zoom }: Viewport, { width, height }: Size): 
 }
 
 /** All the boxes, centred, at no more than life size. */
-export function fit(boxes: readonly Box[], screen: Size): Viewport {
+export function frameAll(boxes: readonly Box[], screen: Size): Viewport {
   const within = room(screen);
   if (boxes.length === 0) return { x: within.x, y: within.y, zoom: 1 };
   const all = bounds(boxes);

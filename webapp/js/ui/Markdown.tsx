@@ -8,8 +8,8 @@ function Plain({ text }: { text: string }) {
   return <p>{text}</p>;
 }
 
-const Rendered = deferred(() => import("./markdown/Rendered").then((m) => m.Rendered), Plain);
-const Highlighted = deferred(() => import("./markdown/Highlighted").then((m) => m.Highlighted), Rendered);
+const Rendered = deferred(() => import("./prose/Rendered").then((m) => m.Rendered), Plain);
+const Highlighted = deferred(() => import("./prose/Highlighted").then((m) => m.Highlighted), Rendered);
 
 /** Untrusted Markdown. Raw HTML shows as text, no image is fetched, and only web and mail links are live. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {

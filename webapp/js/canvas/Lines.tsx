@@ -24,7 +24,7 @@ function useFaintArrows(board: string): FaintArrow[] {
   return features().flatMap((feature) => feature.useFaintArrows?.(board) ?? []);
 }
 
-export const Links = memo(function Links({
+export const Lines = memo(function Lines({
   board,
   saved,
   now,
