@@ -6,7 +6,6 @@ from contextlib import suppress
 
 import msgspec
 
-from talkboard.agents.late import resolve
 from talkboard.clock import now
 from talkboard.context import Context, Result, StepRun
 from talkboard.failure import Failure
@@ -62,6 +61,8 @@ class Orders:
 
     async def model(self, verb: ModModel, step: StepRun) -> Result:
         """Run a `ModModel`."""
+        from talkboard.agents.late import resolve  # that package imports this one
+
         session = resolve(verb.session, step)
         self._save(self._choices() | {session: Choice(verb.model, verb.effort, now())})
         if link := self._links.by_session.get(session):
