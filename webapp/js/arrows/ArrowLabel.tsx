@@ -1,4 +1,12 @@
-import { ArrowRight, CircleAlert, CirclePause, Clock, type LucideIcon, Unplug } from "lucide-react";
+import {
+  ArrowRight,
+  CircleAlert,
+  CirclePause,
+  Clock,
+  type LucideIcon,
+  MessageSquare,
+  Unplug,
+} from "lucide-react";
 import type { Way } from "../canvas/links";
 import type { ArrowView, BoardView } from "../generated/core";
 import { useTopicPart } from "../link";
@@ -80,9 +88,14 @@ export function ArrowLabel({ board, way, heading, second, faintCount = 0 }: Arro
       ) : (
         arrow && <ArrowRight aria-hidden style={{ rotate: `${Math.round(heading / 45) * 45}deg` }} />
       )}
-      {state && <span className="arrow-word">{state.word}</span>}
-      {arrow?.reason && <span className="arrow-reason truncate">{arrow.reason}</span>}
-      {count > 0 && !second && <span className="arrow-count">{count}</span>}
+      {state && <span className="arrow-word truncate">{state.word}</span>}
+      {arrow?.reason && !state && <span className="arrow-reason truncate">{arrow.reason}</span>}
+      {count > 0 && !second && (
+        <span className="arrow-count">
+          <MessageSquare aria-hidden />
+          {count}
+        </span>
+      )}
       <Slot name="ArrowLabel" props={{ board, source, target, arrow }} />
     </button>
   );

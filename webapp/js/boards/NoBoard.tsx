@@ -22,7 +22,7 @@ export function NoBoard({ problem, missing }: { problem: string | null; missing:
     </>
   );
 
-  if (state === "failed" || state === "locked") return null; // a banner says why
+  if (state === "failed") return null; // a banner says why
   if (problem ?? broken)
     return (
       <Empty icon={CircleAlert} title="This board cannot be opened" actions={actions}>

@@ -95,7 +95,7 @@ export function linePath([start, ...rest]: Curve): string {
 export function headPath(curve: Curve, at: 0 | 1): string {
   const tip = curve[at ? 3 : 0];
   const length = Math.hypot(curve[3].x - curve[0].x, curve[3].y - curve[0].y);
-  const inset = Math.min(0.2, HEAD / (length || 1));
+  const inset = Math.min(0.2, HEAD / (2 * length || 1));
   const behind = pointAt(curve, at ? 1 - inset : inset);
   const angle = Math.atan2(behind.y - tip.y, behind.x - tip.x);
   const barb = (turn: number) => step(tip, { x: Math.cos(angle + turn), y: Math.sin(angle + turn) }, HEAD);

@@ -1,6 +1,6 @@
 /** Choosing a viewport that shows given boxes. */
 import type { Viewport } from "../shell/route";
-import { type Box, bounds, clamp, contains, type Size } from "./boxes";
+import { type Box, bounds, centre, clamp, contains, type Size } from "./boxes";
 
 export const ZOOM = { least: 0.04, most: 2 };
 /** In screen pixels. The bottom leaves room for the zoom buttons. */
@@ -44,9 +44,12 @@ export function reveal(boxes: readonly Box[], from: Viewport, screen: Size): Vie
   if (contains(visiblePart(from, screen), all)) return from;
   const within = room(screen);
   const zoom = zoomToFit(all, within, from.zoom);
+  // Zooming out leaves the boxes' middle where it was.
+  const middle = centre(all);
+  const [x, y] = [from.x + middle.x * (from.zoom - zoom), from.y + middle.y * (from.zoom - zoom)];
   return {
-    x: clamp(from.x, within.x - all.x * zoom, within.x + within.width - (all.x + all.width) * zoom),
-    y: clamp(from.y, within.y - all.y * zoom, within.y + within.height - (all.y + all.height) * zoom),
+    x: clamp(x, within.x - all.x * zoom, within.x + within.width - (all.x + all.width) * zoom),
+    y: clamp(y, within.y - all.y * zoom, within.y + within.height - (all.y + all.height) * zoom),
     zoom,
   };
 }

@@ -6,18 +6,19 @@ import { useLink, useTopic, useTopicPart } from "../link";
 import { DialogHost, Problem, TooltipHost, useTheme } from "../ui";
 import { dismissFailure, useBoard, useFailure } from "./board";
 import { useShortcuts } from "./commands";
+import { Locked } from "./Locked";
 import { Rail } from "./Rail";
-import { Boundary, features, Slot } from "./Slot";
+import { Boundary, Slot } from "./Slot";
 import { setTitleBoard } from "./title";
 import { Workspace } from "./Workspace";
 
 export function App() {
   useTheme();
   const locked = useLink().state === "locked";
-  const Locked = features().find((feature) => feature.Locked)?.Locked;
+
   return (
     <>
-      {locked && Locked ? <Locked /> : <Page />}
+      {locked ? <Locked /> : <Page />}
       <Slot name="Mounted" props={{}} />
       <Boundary>
         <DialogHost />

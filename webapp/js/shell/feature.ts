@@ -167,6 +167,4 @@ export type Feature = { [Name in keyof Slots]?: ComponentType<Slots[Name]> } & {
   useFaintArrows?: (board: string) => readonly FaintArrow[] | undefined;
   /** A hook. */
   useConversationEntries?: (props: PairProps) => readonly ExtraEntry[] | undefined;
-  /** Takes the whole page while this browser is not let in. */
-  Locked?: ComponentType;
 };
