@@ -1,5 +1,6 @@
 /** What Claude does to the board. A command does what it can, then fails with the ids that it did not find. */
 import type { Envelope, Fields } from "@lets/client";
+import type { Viewport } from "@xyflow/react";
 import { board, commit, findNode, useBoard } from "./board";
 import { frame, MAX_ZOOM, MIN_ZOOM, moveCamera, reveal, visibleBox } from "./camera";
 import { besides, boundsOf, centredOn, centreOf, frameAround, freePlace } from "./geometry";
@@ -39,11 +40,11 @@ function framed(node: GraphNode, fields: Fields, graph: Graph): GraphNode {
 }
 
 /** Lays out the nodes `ids` as one block, beside a node that they connect to, or else beside all the others. */
-function placeBlock(graph: Graph, ids: Set<string>): Graph {
+function placeBlock(graph: Graph, ids: Set<string>, members: Map<string, string[]>): Graph {
   if (!ids.size) return graph;
-  const arranged = arrange(graph, { mode: graph.edges.length ? "tree" : "grid", ids: [...ids] });
+  const arranged = arrange(graph, { mode: graph.edges.length ? "tree" : "grid", ids: [...ids], members });
   const block = arranged.nodes.filter((node) => ids.has(node.id));
-  const others = graph.nodes.filter((node) => !ids.has(node.id));
+  const others = graph.nodes.filter((node) => !ids.has(node.id) && !members.has(node.id));
   if (!others.length) return arranged;
   const link = graph.edges.find(({ from, to }) => ids.has(from) !== ids.has(to));
   const neighbour = others.find(({ id }) => id === link?.from || id === link?.to) ?? boundsOf(others);
@@ -76,19 +77,15 @@ function load({ graph: given, merge }: Fields): void {
     records(edges, "edges"),
   );
   const loose = entries.filter((entry) => entry.loose && entry.node.kind !== "group");
-  const placed = placeBlock(joined.graph, new Set(loose.map(({ node }) => node.id)));
-  const groups = entries
-    .filter(({ fields }) => fields.members)
-    .map(({ node, fields }) => framed(node, fields, placed));
-  commit(putNodes(placed, groups), "claude");
+  const groups = entries.filter(({ fields }) => fields.members);
+  const members = new Map(groups.map(({ node, fields }) => [node.id, idsIn(fields.members)]));
+  const placed = placeBlock(joined.graph, new Set(loose.map(({ node }) => node.id)), members);
+  const frames = groups.map(({ node, fields }) => framed(node, fields, placed));
+  commit(putNodes(placed, frames), "claude");
 
-  const { x, y, zoom } = { ...(viewport as Record<string, number>) } as {
-    x: number;
-    y: number;
-    zoom: number;
-  };
-  if (!merge && Number.isFinite(x + y + zoom))
-    moveCamera({ x, y, zoom: Math.min(Math.max(zoom, MIN_ZOOM), MAX_ZOOM) }, false);
+  const { x, y, zoom } = (viewport ?? {}) as Viewport;
+  const bounded = Math.min(Math.max(zoom, MIN_ZOOM), MAX_ZOOM);
+  if (!merge && Number.isFinite(x + y + zoom)) moveCamera({ x, y, zoom: bounded }, false);
   else if (!known.size) frame(board().graph.nodes);
   else for (const { node } of entries) if (!known.has(node.id)) welcome(node.id);
   failOn(joined.missing);

@@ -39,7 +39,7 @@ function quickSuggestions(): Suggestion[] {
   const asks = questions().map((label, index) => ({
     id: `ask-${index}`,
     label,
-    hint: "Ask Claude",
+    hint: "ask",
     run: () => ask(label),
   }));
   return [...actions.slice(0, nodes.length > 1 ? undefined : 1), ...asks];

@@ -10,6 +10,8 @@ export interface LayoutOptions {
   root?: string;
   ids?: string[];
   direction?: string;
+  /** The ids in each group, by the group's id. It defaults to what lies inside each frame. */
+  members?: Map<string, string[]>;
 }
 
 type Centres = Map<string, Point>;
@@ -83,10 +85,19 @@ function tree(graph: Graph, options: LayoutOptions): Centres {
   if (options.root || graph.nodes.length + graph.edges.length > DAGRE_LIMIT)
     return spanningTree(graph, options);
   const rankdir = options.direction === "down" ? "TB" : "LR";
-  const layered = new dagre.graphlib.Graph().setGraph({ rankdir, nodesep: GAP, ranksep: 64 });
+  const layered = new dagre.graphlib.Graph({ compound: Boolean(options.members?.size) }).setGraph({
+    rankdir,
+    nodesep: GAP,
+    ranksep: 64,
+  });
   // dagre keeps nodes in plain objects, where an id such as "constructor" would clash.
   const key = (id: string) => `n:${id}`;
   for (const { id, w, h } of graph.nodes) layered.setNode(key(id), { width: w, height: h });
+  for (const [group, ids] of options.members ?? []) {
+    const present = ids.filter((id) => id !== group && layered.hasNode(key(id)));
+    if (present.length) layered.setNode(`g:${group}`, {});
+    for (const id of present) layered.setParent(key(id), `g:${group}`);
+  }
   for (const { from, to, label = "" } of graph.edges) {
     layered.setEdge(key(from), key(to), {
       width: Math.min(label.length * 7, 200),
@@ -121,7 +132,7 @@ function radial(graph: Graph, { root }: LayoutOptions): Centres {
   }
   radii[0] = 0;
   for (let ring = 1; ring < radii.length; ring++)
-    radii[ring] = Math.max(radii[ring] ?? 0, (radii[ring - 1] ?? 0) + 1.5);
+    radii[ring] = Math.max(radii[ring] ?? 0, (radii[ring - 1] ?? 0) + 1.1);
   const centre = (branch: Branch) => {
     const angle = ((branch.start + branch.leaves / 2) / leaves - 0.5) * 2 * Math.PI;
     const radius = radii[ringOf(branch)] ?? 0;
@@ -137,17 +148,23 @@ export function arrange(graph: Graph, options: LayoutOptions): Graph {
   if (!nodes.length) return graph;
   const ids = new Set(nodes.map((node) => node.id));
   const edges = graph.edges.filter(({ from, to }) => from !== to && ids.has(from) && ids.has(to));
-  const centres = { tree, grid, radial }[options.mode]({ nodes, edges }, options);
+  const groups = graph.nodes.filter((node) => node.kind === "group");
+  const inside = (group: GraphNode) =>
+    membersOf(group, graph.nodes)
+      .filter((node) => node.kind !== "group")
+      .map((node) => node.id);
+  const members = options.members ?? new Map(groups.map((group) => [group.id, inside(group)]));
+  const centres = { tree, grid, radial }[options.mode]({ nodes, edges }, { ...options, members });
   const placed = nodes.map((node) => centredOn(node, centres.get(node.id) ?? node));
   const [was, now] = [boundsOf(nodes), boundsOf(placed)];
   const moved = byId(
     placed.map((node) => ({ ...node, x: node.x + was.x - now.x, y: node.y + was.y - now.y })),
   );
-  const frames = graph.nodes.flatMap((group) => {
-    const members =
-      group.kind === "group" ? membersOf(group, graph.nodes).filter((node) => node.kind !== "group") : [];
-    if (!members.some((node) => moved.has(node.id))) return [];
-    return { ...group, ...frameAround(members.map((node) => moved.get(node.id) ?? node)) };
+  const all = byId([...graph.nodes, ...moved.values()]);
+  const frames = groups.flatMap((group) => {
+    const held = members.get(group.id) ?? [];
+    if (!held.some((id) => moved.has(id))) return [];
+    return { ...group, ...frameAround(held.flatMap((id) => all.get(id) ?? [])) };
   });
   return putNodes(graph, [...moved.values(), ...frames]);
 }

@@ -56,7 +56,7 @@ export class Lets {
     this.base = options.base ?? "";
     this.from = `unique:${this.unique}#${windowId}`;
     this.outbox = new Outbox(
-      (body) => this.request(this.route("event"), body, "application/json"),
+      (body, keepalive) => this.request(this.route("event"), body, "application/json", keepalive),
       (body) => navigator.sendBeacon(this.base + this.route("event", { t: this.token }), body),
     );
   }
@@ -143,9 +143,9 @@ export class Lets {
     return `/lip/${name}?${params}`;
   }
 
-  private request(path: string, body?: BodyInit, type?: string): Promise<Response> {
+  private request(path: string, body?: BodyInit, type?: string, keepalive = false): Promise<Response> {
     const headers = { "x-lets-token": this.token, ...(type && { "content-type": type }) };
-    return fetch(this.base + path, { method: body === undefined ? "GET" : "POST", headers, body });
+    return fetch(this.base + path, { method: body === undefined ? "GET" : "POST", headers, body, keepalive });
   }
 
   private async json<Answer>(what: string, request: Promise<Response>): Promise<Answer> {

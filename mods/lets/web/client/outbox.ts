@@ -5,7 +5,7 @@ const BATCH_DELAY_MS = 50;
 const RETRY_MS = 1000;
 /** A character is at most three bytes, so a batch of this length stays under the host's 1 MiB. */
 const BATCH_CHARS = 300_000;
-/** Browsers refuse beacons past 64 KiB. */
+/** Browsers refuse beacons and `keepalive` posts past 64 KiB. */
 const BEACON_CHARS = 20_000;
 const MAX_QUEUED = 5000;
 
@@ -20,22 +20,28 @@ export class Outbox {
   private queue: Queued[] = [];
   private timer: ReturnType<typeof setTimeout> | undefined;
   private posting = false;
+  private lastFlush = -Infinity;
   /** False once the client is closed: what cannot be posted then is given up. */
   retries = true;
 
   constructor(
-    private readonly post: (body: string) => Promise<Response>,
+    private readonly post: (body: string, keepalive: boolean) => Promise<Response>,
     private readonly beacon: (body: string) => boolean,
   ) {}
 
-  /** Queues an event. The promise says whether the host took it. */
+  /**
+   * Queues an event. After a quiet spell it goes at the end of this tick, and otherwise with the next batch.
+   * The promise says whether the host took it.
+   */
   add(envelope: Envelope): Promise<boolean> {
     const json = JSON.stringify(envelope);
     if (this.queue.length >= MAX_QUEUED) {
       console.warn(`lets: ${MAX_QUEUED} events are waiting for the host, so the oldest was dropped`);
       this.queue.shift()?.settle(false);
     }
-    this.flushIn(BATCH_DELAY_MS);
+    const wait = this.lastFlush + BATCH_DELAY_MS - performance.now();
+    if (wait > 0 || this.timer) this.flushIn(wait);
+    else if (!this.queue.length) queueMicrotask(() => this.flush());
     return new Promise((settle) => this.queue.push({ json, settle }));
   }
 
@@ -45,9 +51,11 @@ export class Outbox {
     this.timer = undefined;
     if (this.posting) return;
     this.posting = true;
+    this.lastFlush = performance.now();
     while (this.queue.length) {
       const batch = this.take(BATCH_CHARS);
-      const response = await this.post(bodyOf(batch)).catch(() => null);
+      const body = bodyOf(batch);
+      const response = await this.post(body, body.length < BEACON_CHARS).catch(() => null);
       if (!response && this.retries) {
         this.queue.unshift(...batch);
         this.flushIn(RETRY_MS);
@@ -64,7 +72,7 @@ export class Outbox {
   flushOnUnload(): void {
     while (this.queue.length) {
       const body = bodyOf(this.take(BEACON_CHARS));
-      if (!this.beacon(body)) this.post(body).catch(() => {});
+      if (!this.beacon(body)) this.post(body, false).catch(() => {});
     }
   }
 

@@ -24,7 +24,7 @@ function preview(upload: Upload): HTMLElement {
 }
 
 export function createChat(
-  { lets, root }: Stage,
+  { lets, root, side }: Stage,
   store: (blob: Blob, source: string) => Promise<Upload | null>,
 ) {
   const log = createChatLog(() => tab.toggleAttribute("data-unread", !api.isOpen));
@@ -122,7 +122,8 @@ export function createChat(
   onPastedFiles(panel, (files) => attachAll(files, "paste"));
   onDroppedFiles(panel, (files) => attachAll(files, "drop"));
   setOpen(false);
-  root.append(tab, panel);
+  side.before(tab);
+  side.append(panel);
 
   const api = {
     open,

@@ -64,7 +64,7 @@ function mount(lets: Lets, options: ShellOptions = {}): ShellApi {
   const lifetime = new AbortController();
   const { signal } = lifetime;
   const root = (options.root ?? document.body).appendChild(h("div", "lets-shell"));
-  const stage = { lets, root, signal };
+  const stage = { lets, root, side: root.appendChild(h("div", "lets-side")), signal };
   linkStylesheet(stage);
 
   const cards = createCards(stage, () => shell);

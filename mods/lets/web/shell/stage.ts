@@ -5,6 +5,8 @@ export interface Stage {
   lets: Lets;
   /** The `.lets-shell` element. */
   root: HTMLElement;
+  /** The column at the right that the dock and the chat share. */
+  side: HTMLElement;
   /** Aborted when the shell is destroyed. */
   signal: AbortSignal;
 }

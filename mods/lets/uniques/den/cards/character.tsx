@@ -126,6 +126,7 @@ export function TraitsCard({ traits }: { traits: Persona["traits"] }) {
           <small>{TRAIT_ENDS[trait]?.[0]}</small>
           <Settled
             type="range"
+            className="lets-range"
             aria-label={trait}
             min={0}
             max={1}

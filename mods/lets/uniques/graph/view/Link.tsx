@@ -17,7 +17,7 @@ export const Link = memo(function Link({ source, target, data }: EdgeProps<FlowE
       className="link"
       data-edge={edge.id}
       data-kind={edge.kind}
-      style={{ color: highlight } as CSSProperties}
+      style={{ "--edge": highlight } as CSSProperties}
     >
       <path className="reach" d={path} />
       <path className="line" d={path} markerEnd="url(#arrowhead)" />

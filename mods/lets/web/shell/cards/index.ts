@@ -26,9 +26,9 @@ function makeDraggable(card: HTMLElement, handle: HTMLElement): void {
   };
 }
 
-export function createCards({ lets, root, signal }: Stage, getShell: () => ShellApi) {
+export function createCards({ lets, root, side, signal }: Stage, getShell: () => ShellApi) {
   const panel = root.appendChild(h("div", "lets-panel"));
-  const dock = root.appendChild(h("div", "lets-dock"));
+  const dock = side.appendChild(h("div", "lets-dock"));
   const floats = root.appendChild(h("div", "lets-floats"));
   const factories = new Map<string, Factory>(Object.entries(BUILT_IN));
   const cards = new Map<string, { card: Card; destroy(): void }>();

@@ -41,7 +41,7 @@ export const options: Factory = ({ props, emit }) => {
 export const slider: Factory = ({ props, emit }) => {
   const label = h("span");
   const shown = h("span", "lets-dim");
-  const input = h("input", "", { type: "range" });
+  const input = h("input", "lets-range", { type: "range" });
   let debounce: ReturnType<typeof setTimeout> | undefined;
   function update(next: Fields, patch: Fields): void {
     input.min = String(asNumber(next.min, 0));

@@ -1,0 +1,68 @@
+"""Times graph on a large board: PYTHONPATH=tests python tests/lets/browser/bench_graph.py [NODES]"""
+
+import statistics
+import sys
+import tempfile
+import time
+
+from playwright.sync_api import sync_playwright
+
+from rig.browser import chromium
+from rig.lets import Engine
+
+RECORD_FRAMES = """() => {
+  const gaps = (window.gaps = []);
+  let last;
+  const tick = (now) => {
+    if (last) gaps.push(now - last);
+    last = now;
+    if (window.gaps === gaps) requestAnimationFrame(tick);
+  };
+  requestAnimationFrame(tick);
+}"""
+PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def main(count):
+    nodes = [{"id": f"n{i}", "label": f"Node {i}", "kind": ("idea", "step", "data")[i % 3]} for i in range(count)]
+    edges = [{"from": f"n{i - (1 if i % 3 else 3)}", "to": f"n{i}"} for i in range(1, count)]
+    with tempfile.TemporaryDirectory() as scratch, Engine(scratch) as engine, sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=chromium()).new_page()
+        page.goto(engine.call("open", unique="graph")["url"])
+        engine.event("lip.ready")
+
+        def command(kind, **data):
+            started = time.perf_counter()
+            engine.call("send", ack=True, commands=[{"type": f"graph.{kind}", "data": data}])
+            page.evaluate(PAINTED)
+            print(f"{kind + ' ' + data.get('mode', ''):24}{(time.perf_counter() - started) * 1000:6.0f} ms")
+            page.wait_for_timeout(1500)
+
+        def gesture(name, step):
+            page.evaluate(RECORD_FRAMES)
+            for index in range(90):
+                step(index)
+            gaps = sorted(page.evaluate("() => { const gaps = window.gaps; window.gaps = null; return gaps; }"))
+            print(f"{name:24}{statistics.median(gaps):6.0f} ms a frame, p95 {gaps[len(gaps) * 95 // 100]:.0f}")
+
+        def drag(name, x, y, button):
+            page.mouse.move(x, y)
+            page.mouse.down(button=button)
+            gesture(name, lambda index: page.mouse.move(x + 2 * index, y + index))
+            page.mouse.up(button=button)
+
+        command("load", graph={"nodes": nodes, "edges": edges})
+        for mode in ("radial", "tree", "grid"):
+            command("layout", mode=mode)
+        middle = f"n{count // 2 + 10}"
+        command("node.set", id=middle, patch={"label": "Middle"})
+        for view in ("all in view", "close up"):
+            box = page.locator(f"[data-node={middle}]").bounding_box()
+            drag(f"drag, {view}", box["x"] + 8, box["y"] + 5, "left")
+            drag(f"pan, {view}", 500, 300, "middle")
+            gesture(f"zoom, {view}", lambda index: page.mouse.wheel(0, -8 if index < 45 else 8))
+            command("focus", ids=[middle])
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
