@@ -9,7 +9,10 @@ from typing import Literal
 from talkboard_wire.base import Call, Data, Verb
 
 PROMPT_CHARACTERS = 500_000
-WORD_JOINER = "\u2060"  # invisible, and not white space, which the CLI would skip
+TEXT_LEAD = "Prompt: "  # it has to be visible: the CLI removes invisible characters and white space first
+
+_UNSEEN = r"(?:[^!-~\w]|[\u115f\u1160\u3164\uffa0])*+"
+_COMMAND = re.compile(rf"{_UNSEEN}(?:/(?![^\s/]+/)|(?:exit|quit|:w?q!?){_UNSEEN}$)")
 
 Effort = Literal["low", "medium", "high", "xhigh", "max", "ultracode"]
 Mode = Literal["manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"]
@@ -20,7 +23,7 @@ Isolation = Literal["default", "shared", "worktree"]
 
 def as_text(prompt: str) -> str:
     """A prompt that the CLI will not run as a command: `/model x` would change the user's default."""
-    return WORD_JOINER + prompt if re.match(r"[\s\ufeff]*/(?![^\s/]+/)", prompt) else prompt
+    return TEXT_LEAD + prompt if _COMMAND.match(prompt) else prompt
 
 
 class ResultOf(Data, frozen=True, tag=True):

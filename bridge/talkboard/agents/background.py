@@ -14,6 +14,7 @@ from talkboard.chats import Entry, Process
 from talkboard.claude import Ran
 from talkboard.context import Context, Result, StepRun
 from talkboard.failure import Failure
+from talkboard.files.processes import is_alive
 from talkboard.mod import plugin_folder
 from talkboard.relay.sent import log_sent
 from talkboard_wire.agents import (
@@ -103,7 +104,7 @@ class Background:
             if not await self._chats.until(lambda: not self._chats.live_job(verb.job), STOP_SECONDS):
                 raise Failure(f"The agent still runs after {STOP_SECONDS} seconds.")
             if process:
-                await until_gone(process.pid, STOP_SECONDS)
+                await until_gone(process, STOP_SECONDS)
         return {}
 
     async def restart(self, verb: RestartAgent, step: StepRun) -> Result:
@@ -158,17 +159,12 @@ class Background:
         raise Failure(f"The agent did not start within {START_SECONDS} seconds.")
 
 
-async def until_gone(pid: int, seconds: float) -> bool:
+async def until_gone(process: Process, seconds: float) -> bool:
     """Wait for a process that is not our child to end. False if it still runs after `seconds`."""
-    import psutil
-
     try:
-        process = psutil.Process(pid)
         async with asyncio.timeout(seconds):
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            while is_alive(process.pid, process):
                 await asyncio.sleep(0.02)
-    except psutil.NoSuchProcess:
-        pass
     except TimeoutError:
         return False
     return True

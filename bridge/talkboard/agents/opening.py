@@ -14,6 +14,7 @@ from talkboard.chats import Process
 from talkboard.clock import now
 from talkboard.context import Context, Result, StepRun
 from talkboard.failure import Failure, cause_of
+from talkboard.files.processes import is_alive
 from talkboard.mod import plugin_folder
 from talkboard.platforms import opening
 from talkboard_wire.agents import (
@@ -41,7 +42,7 @@ async def end_chat(context: Context, verb: EndChat, step: StepRun) -> Result:
             raise Failure("The chat has moved to another process, which was left running.")
         return {}
     checks.require_local(process)
-    if not _is_the_same(process):
+    if not is_alive(process.pid, process):
         return {}
     try:
         os.kill(process.pid, SIGNALS[verb.signal])
@@ -49,7 +50,7 @@ async def end_chat(context: Context, verb: EndChat, step: StepRun) -> Result:
         return {}
     except OSError as error:
         raise Failure(f"Could not end the chat: {cause_of(error)}.") from error
-    if not await until_gone(process.pid, END_SECONDS):
+    if not await until_gone(process, END_SECONDS):
         raise Failure(f"The chat still runs after {END_SECONDS} seconds. End it where it is open.")
     await context.chats.until(lambda: process not in context.chats.processes.values(), END_SECONDS)
     return {}
@@ -141,19 +142,3 @@ def _ended(context: Context, session: str) -> str:
     if context.chats.live(checks.session_id(session)):
         raise Failure("This chat is still running. Two processes must not write to one conversation.")
     return session
-
-
-def _is_the_same(process: Process) -> bool:
-    """Whether a pid has the start time that its registry file gives, asked just before a signal."""
-    import psutil
-
-    ticks = process.text("procStart") or ""
-    try:
-        if ticks.isdecimal() and psutil.LINUX:
-            return (
-                Path(f"/proc/{process.pid}/stat").read_bytes().rpartition(b")")[2].split()[19]
-                == ticks.encode()
-            )
-        return psutil.Process(process.pid).create_time() * 1000 <= process.number("startedAt") + 1000
-    except (OSError, psutil.Error):
-        return False

@@ -1,0 +1,1 @@
+"""Teams: a master and the agents that work for it."""
