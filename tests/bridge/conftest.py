@@ -1,12 +1,17 @@
 """Bridges in scratch homes that have no Claude Code, only files like its own."""
 
+import asyncio
 import os
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
 from rig.bridge import Bridge
 from rig.fakes import FakeChat
+from talkboard import server
+from talkboard.settings import Settings
 
 
 class Home:
@@ -79,3 +84,27 @@ def client(running):
 @pytest.fixture
 def stream(client):
     return client.stream()
+
+
+@pytest.fixture
+def routes(home):
+    """The paths that the real apps serve, on the port and on the Unix socket."""
+
+    async def assemble():
+        bridge = server.Bridge(Settings.read(home.env | {"TALKBOARD_DATA": "~/data"}))
+        await bridge.context.stop()
+        public = [route.path for route in bridge.routes if route.path]
+        return SimpleNamespace(public=public, local=[route.path for route in bridge.context.local_routes])
+
+    return in_own_loop(assemble())
+
+
+def in_own_loop(coroutine):
+    """Playwright keeps a loop running in the main thread, once any test has used it."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
+@pytest.fixture(name="in_own_loop")
+def in_own_loop_fixture():
+    return in_own_loop

@@ -1,0 +1,77 @@
+"""Documents."""
+
+import resource
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from rig.bridge import Refused
+from talkboard_wire.documents import Document, ForeignBoards, Load, Save
+
+
+def test_a_save_reaches_every_stream_and_a_stale_one_loses(running, client, stream):
+    other = running.client().stream()
+    first = client.call(Save("boards/a", b"1", None))
+    assert (
+        first.won
+        and stream.wait(Document, name="boards/a") == other.wait(Document, name="boards/a") == first.now
+    )
+    for stale in (None, "old"):
+        lost = client.call(Save("boards/a", b"2", stale))
+        assert (lost.won, lost.now) == (False, first.now)
+    assert first.now in client.stream().opening
+    assert client.call(Save("boards/a", None, first.now.etag)).won
+    stream.wait(Document, name="boards/a", data=None)
+    assert client.call(Load("boards/a")) == Document("boards/a", None, None)
+
+
+def test_of_saves_at_the_same_moment_one_wins(client):
+    with ThreadPoolExecutor(8) as threads:
+        saves = list(threads.map(lambda n: client.call(Save("race", b"%d" % n, None)), range(8)))
+    assert sum(saved.won for saved in saves) == 1
+    assert {saved.now for saved in saves} == {client.call(Load("race"))}
+
+
+def test_the_shelf_is_not_pushed(client, stream):
+    saved = client.call(Save("shelf/a", b"1", None))
+    client.call(Save("after-shelf", b"1", None))
+    stream.wait(Document, name="after-shelf")
+    assert saved.now not in stream.events + client.stream().opening
+    assert client.call(Load("shelf/a")) == saved.now
+
+
+def test_a_name_cannot_leave_the_folder(client):
+    for name in ("../browsers", "/etc/passwd", "a/b/c", "A", "", "a\n", "a.b"):
+        for call in (Load(name), Save(name, b"1", None)):
+            with pytest.raises(Refused, match="not the name"):
+                client.call(call)
+
+
+def test_what_was_edited_by_hand_or_cannot_be_read_is_not_overwritten(running, shared_home, client):
+    saved = client.call(Save("edited", b"1", None))
+    shared_home.write(running.data / "documents/edited.json", "damaged")
+    assert client.call(Save("edited", b"2", saved.now.etag)).now.data == b"damaged"
+    (running.data / "documents/unreadable.json").mkdir()
+    assert "Cannot read" in client.stream().wait(Document, name="unreadable").problem
+    with pytest.raises(Refused, match="left as it is"):
+        client.call(Save("unreadable", b"1", None))
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="needs prlimit")
+def test_a_write_that_fails_halfway_leaves_the_old_document(home):
+    bridge = home.bridge()
+    client = bridge.client()
+    saved = client.call(Save("a", b"old", None))
+    resource.prlimit(bridge.pid, resource.RLIMIT_FSIZE, (2000, 2000))
+    with pytest.raises(Refused, match=r"Could not save .*a\.json: file too large"):
+        client.call(Save("a", bytes(5000), saved.now.etag))
+    assert [file.name for file in (bridge.data / "documents").iterdir()] == ["a.json"]
+    bridge.kill()
+    assert saved.now in bridge.start().client().stream().opening
+
+
+def test_the_boards_of_let_them_talk_are_read(shared_home, client):
+    assert client.call(ForeignBoards()) == []
+    shared_home.write(".local/share/let-them-talk/boards/My board.json", "{}")
+    assert [(board.name, board.data) for board in client.call(ForeignBoards())] == [("My board", b"{}")]
