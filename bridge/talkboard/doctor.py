@@ -15,8 +15,7 @@ from talkboard.disk import private_folder, write_atomically
 from talkboard.failure import Failure, cause_of
 from talkboard.files.registry import Registry
 from talkboard.files.roots import Roots
-from talkboard.launch import sole_use
-from talkboard.local import ask
+from talkboard.local import lock_or_ask
 from talkboard.settings import HOST, Settings
 from talkboard.static import NOT_BUILT
 from talkboard.troubles import claude_version, config_problem
@@ -104,10 +103,9 @@ async def _app(context: Context) -> Findings:
 
 async def _bridge(context: Context) -> Findings:
     settings = context.settings
-    with sole_use(settings) as alone:
-        pass
-    if not alone:
-        running = ask(settings, "/status")
+    with lock_or_ask(settings, "/status") as answer:
+        running = answer
+    if running:
         findings = [(True, f"It runs on port {running['port']}, as process {running['pid']}.")]
         if running["build"] != settings.build():
             findings.append((False, "It is of another version than this command. Restart it."))

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from talkboard import platforms
 from talkboard.failure import cause_of
 from talkboard.settings import typed_path, unquoted
 
@@ -16,7 +15,10 @@ def resolve(typed: str, home: Path, base: Path | str = "") -> tuple[str, str | N
     if not bare or "\0" in bare:
         return "", "Type the path of a folder."
     local = unquote(bare.removeprefix("file://")) if bare.startswith("file:///") else bare
-    local = platforms.local_path(local)
+    if ":" in local or "\\" in local:  # it may be a path of Windows
+        from talkboard.platforms import local_path
+
+        local = local_path(local)
     try:
         readings = [
             os.path.join(base, typed_path(text, home) if text.startswith("~") else text)

@@ -1,20 +1,18 @@
 """Starting: take the port, print the link, and only then load the server."""
 
 import errno
-import fcntl
 import os
 import socket
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 from urllib.parse import quote
 
-from talkboard import platforms
-from talkboard.disk import private_folder, write_atomically
+from talkboard.disk import write_atomically
 from talkboard.failure import Failure, cause_of
 from talkboard.folders import resolve
+from talkboard.local import lock_or_ask
 from talkboard.settings import HOST, Settings
 
 REDIRECT_FILE = "open.html"
@@ -25,9 +23,9 @@ def launch(settings: Settings, typed_folder: str, *, browser: bool) -> None:
     folder, problem = resolve(typed_folder, settings.home)
     if problem:
         raise Failure(problem)
-    with sole_use(settings) as alone:
-        if not alone:
-            _join(settings, folder, browser)
+    with lock_or_ask(settings, "/link") as running:
+        if running:
+            _join(settings, running, folder, browser)
             return
         with _listen(settings.port) as public, _listen_locally(settings) as local:
             settings = replace(settings, port=public.getsockname()[1])
@@ -35,7 +33,7 @@ def launch(settings: Settings, typed_folder: str, *, browser: bool) -> None:
             url = link(settings.origin, code, folder)
             print(f"talkboard is running. Open this link, and press Ctrl+C here to stop.\n{url}", flush=True)
             if browser:
-                threading.Thread(target=_show, args=(settings, url), daemon=True).start()
+                _show(settings, url)
             from talkboard.server import serve
 
             try:
@@ -48,28 +46,6 @@ def launch(settings: Settings, typed_folder: str, *, browser: bool) -> None:
 def link(origin: str, code: str, folder: str) -> str:
     """The address that lets a browser in and shows a folder's board."""
     return f"{origin}/#code={code}&folder={quote(folder, safe='')}"
-
-
-@contextmanager
-def sole_use(settings: Settings) -> Iterator[bool]:
-    """Lock the data folder. Yields False if a bridge has it."""
-    try:
-        settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        private_folder(settings.runtime)
-        lock = os.open(settings.data / "lock", os.O_RDWR | os.O_CREAT, 0o600)
-    except OSError as error:
-        raise Failure(
-            f"Cannot use the data folder {settings.data}: {cause_of(error)}. TALKBOARD_DATA names another."
-        ) from error
-    try:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            alone = True
-        except BlockingIOError:
-            alone = False
-        yield alone
-    finally:
-        os.close(lock)
 
 
 def _listen(port: int) -> socket.socket:
@@ -100,10 +76,7 @@ def _listen_locally(settings: Settings) -> socket.socket:
     return listener
 
 
-def _join(settings: Settings, folder: str, browser: bool) -> None:
-    from talkboard.local import ask
-
-    running = ask(settings, "/link")
+def _join(settings: Settings, running: dict[str, Any], folder: str, browser: bool) -> None:
     if settings.port not in (0, running["port"]):
         print(f"talkboard: it uses port {running['port']}; stop it first to change that.", file=sys.stderr)
     if running["build"] != settings.build():
@@ -111,12 +84,14 @@ def _join(settings: Settings, folder: str, browser: bool) -> None:
     url = link(running["origin"], running["code"], folder)
     print(f"talkboard is already running. Open this link.\n{url}", flush=True)
     if browser:
-        _show(settings, url)
+        _show(settings, url).join()
 
 
-def _show(settings: Settings, url: str) -> None:
+def _show(settings: Settings, url: str) -> threading.Thread:
     """Open the link through a private file, since anyone can read a browser's command line."""
     from html import escape
+
+    from talkboard.platforms import open_browser
 
     page = settings.runtime / REDIRECT_FILE
     text = (
@@ -124,10 +99,16 @@ def _show(settings: Settings, url: str) -> None:
         f'<meta http-equiv="refresh" content="0;url={escape(url)}">'
         f'<title>talkboard</title><a href="{escape(url)}">Open talkboard</a>'
     )
-    try:
-        write_atomically(page, text.encode(), sync=False)
-        cause = None if platforms.open_browser(page) else "none was found"
-    except OSError as error:
-        cause = cause_of(error)
-    if cause:
-        print(f"talkboard: no browser was opened, as {cause}. Use the link above.", file=sys.stderr)
+
+    def open_page() -> None:
+        try:
+            write_atomically(page, text.encode(), sync=False)
+            cause = None if open_browser(page) else "none was found"
+        except OSError as error:
+            cause = cause_of(error)
+        if cause:
+            print(f"talkboard: no browser was opened, as {cause}. Use the link above.", file=sys.stderr)
+
+    opening = threading.Thread(target=open_page, daemon=True)
+    opening.start()
+    return opening

@@ -1,6 +1,6 @@
 """Documents: bytes that the bridge stores for the core and does not read.
 
-A name is one or two segments of `[a-z0-9_-]`, such as `boards/4f2a`. It is stored as `<name>.json`.
+A name is one or two segments of `[a-z0-9_-]`, such as `boards/4f2a`. It is stored as `documents/<name>.json`.
 """
 
 from talkboard_wire.base import Call, Data, Event

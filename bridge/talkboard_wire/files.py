@@ -46,7 +46,8 @@ class Grew(Event, frozen=True):
 
     `identity` changes when the file is replaced, and stays when it is moved. `tail` is the file's last
     bytes: all that is new since this stream's previous event, or none if that is over `INLINE_BYTES`.
-    The first event for a file has its last `INLINE_BYTES`.
+    The first event for a file has its last `INLINE_BYTES`. A file that was replaced while nobody
+    followed it may have its old identity.
     """
 
     session: str
@@ -97,7 +98,7 @@ class Grep(Call[Found], frozen=True):
     """The finished lines that *start* in [start, end) and contain one of `needles`, in file order.
 
     `start` may be inside a line. A line whose first 256 bytes contain one of `unless` is left out.
-    The answer stops early, after a whole line, once it holds `limit` bytes.
+    The answer stops early, after a whole line, once it holds `limit` bytes, and before an unfinished line.
     """
 
     path: str

@@ -1,10 +1,12 @@
 """The `talkboard` command."""
 
+import fcntl
 import os
 import re
 import signal
 import socket
 import stat
+import threading
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -137,3 +139,20 @@ def test_our_own_print_runs_are_not_chats(home, in_own_loop, start):
     chats = in_own_loop(scenario())
     assert len(os.listdir(home.config / "sessions")) == 2
     assert [process.pid for process in chats.processes.values()] == [chats.live(chat.session_id).pid]
+
+
+def test_a_start_waits_for_a_bridge_that_is_stopping(home):
+    settings = Bridge(home.env, home.project).settings
+    settings.runtime.mkdir(parents=True)
+    with (settings.data / "lock").open("w") as lock, socket.socket(socket.AF_UNIX) as stopping:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        stopping.bind(str(settings.socket))
+        stopping.listen()
+
+        def stop_when_asked():
+            asked, _ = stopping.accept()
+            for held in (stopping, asked, lock):
+                held.close()
+
+        threading.Thread(target=stop_when_asked, daemon=True).start()
+        assert home.bridge().client().stream().hello.data_folder == str(settings.data)

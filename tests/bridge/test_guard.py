@@ -13,7 +13,7 @@ from rig.bridge import Client, Refused, code_in
 from talkboard.access import keys
 from talkboard.access.keys import Keys, id_of, sign
 from talkboard.failure import Failure
-from talkboard.launch import sole_use
+from talkboard.local import lock_or_ask
 from talkboard.settings import Settings
 from talkboard_wire import codec
 from talkboard_wire.documents import DOCUMENT_BYTES, Load
@@ -181,5 +181,5 @@ def test_other_users_can_reach_neither_the_socket_nor_the_keys(running, client):
 def test_a_runtime_folder_that_someone_else_laid_out_is_refused(home):
     (home.path / "run").symlink_to(home.project)
     settings = replace(Settings.read(home.env | {"TALKBOARD_DATA": "~/data"}), runtime=home.path / "run")
-    with pytest.raises(Failure, match="another user"), sole_use(settings):
+    with pytest.raises(Failure, match="another user"), lock_or_ask(settings, "/status"):
         pass

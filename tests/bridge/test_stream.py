@@ -8,6 +8,9 @@ import sys
 import pytest
 
 from rig.bridge import Refused
+from talkboard.context import Context
+from talkboard.files import journal
+from talkboard.settings import Settings
 from talkboard_wire.documents import Save
 from talkboard_wire.files import INLINE_BYTES, Follow, Grew, Journal, Registered, SideFiles, SmallFile
 from talkboard_wire.session import Hello, Troubles
@@ -184,6 +187,10 @@ def test_several_config_folders_and_linked_ones(home):
     stream.wait(Grew, session=ignored.session_id, path=None)
     chat.prompt("hello")
     assert grown_to(stream, chat).path.startswith("c1/projects/")
+    (home.path / "real").rename(home.path / "put aside")
+    stream.wait(Registered, path=entry_path(chat, "c1"), data=None)
+    (home.path / "real").mkdir()
+    stream.wait(Registered, path=entry_path(home.chat("bob", config=home.path / "linked"), "c1"), alive=True)
 
 
 def test_the_journal_keeps_what_happened_with_no_tab_open_or_no_bridge_running(home):
@@ -212,3 +219,26 @@ def test_a_reader_that_falls_far_behind_is_cut_off(client, stream):
         client.call(Save("big", None, etag))
         assert len(stalled.read()) < 30 * 2**20
     assert not stream.closed
+
+
+def test_the_journal_is_bounded(home, monkeypatch):
+    monkeypatch.setattr(journal, "ENTRIES", 5)
+    context = Context(Settings.read(home.env | {"TALKBOARD_DATA": "~/data"}))
+    changes = [Registered(f"c0/sessions/{pid}.json", b"{}", True, pid) for pid in range(33)]
+    written = journal.RegistryJournal(context)
+    for change in changes:
+        written.note(change)
+        assert (home.path / "data/journal.jsonl").read_text().count("\n") <= 11
+    assert journal.RegistryJournal(context).event().entries == changes[-5:]
+
+
+def test_a_real_chat_is_followed_from_its_start_to_its_death(sandbox, board):
+    stream = board.client().stream()
+    chat = sandbox.start(cwd=sandbox.trust(sandbox.project / "café 🙂 notes"))
+    stream.wait(Registered, having(sessionId=chat.session_id), alive=True)
+    stream.follow(chat.session_id)
+    chat.say("SAY pineapple")
+    grew = stream.wait(Grew, lambda event: b"pineapple" in event.tail)
+    assert (sandbox.config / grew.path.removeprefix("c0/")).is_file()
+    chat.kill()
+    stream.wait(Registered, having(sessionId=chat.session_id), alive=False)

@@ -44,6 +44,9 @@ class Inotified:
                 changes.update(dict.fromkeys((folder, None) for folder in self._watches))
             elif event.watch:
                 for folder in self._folders.get(event.watch.wd, ()):
+                    if Mask.MOVE_SELF in event.mask:  # the folders below it went along, and are not told
+                        below = (each for each in self._watches if each.startswith(f"{folder}/"))
+                        changes.update(dict.fromkeys((each, None) for each in below))
                     changes[folder, str(event.name) if event.name else None] = None
         for folder, name in changes:
             self._changed(folder, name)
