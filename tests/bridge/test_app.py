@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from rig.bridge import code_in
+from rig.bridge import code_in, url_in
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -105,6 +105,16 @@ def test_a_browser_trades_the_code_for_a_key_that_lasts_until_logout(home, comma
     assert visit(other, bridge, code_in(bridge.fresh_url())) == "in"
     bridge.restart()
     assert other.evaluate(ASK) == "in"
+
+
+def test_the_redirect_file_and_localhost_lead_to_the_page_with_the_code(home, command, page):
+    bridge = home.bridge(command=command)
+    browser = home.program("browser", "true")
+    url = url_in(bridge.run("--port", bridge.port, BROWSER=str(browser), DISPLAY=":0").stdout)
+    for way_in in ((bridge.settings.runtime / "open.html").as_uri(), url.replace("127.0.0.1", "localhost")):
+        page.goto(way_in, wait_until="commit")
+        page.wait_for_url(url)
+        assert page.title() == "app"
 
 
 @pytest.mark.parametrize("listening", [True, False], ids=["with a stream", "without"])
