@@ -35,7 +35,8 @@ const NODE_TYPES = {
   ),
 };
 const MULTI_SELECT = ["Shift", "Control", "Meta"];
-const NO_ATTRIBUTION = { hideAttribution: true };
+/** The dots are redrawn with every frame of a pan, which a board larger than this cannot spare. */
+const MOST_WITH_DOTS = 80;
 
 /** Where each board was last looked at, for coming back to it. */
 const lastViewports = new Map<string, Viewport>();
@@ -138,7 +139,6 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
         selectNodesOnDrag={false}
         nodeDragThreshold={3}
         zoomOnDoubleClick={false}
-        proOptions={NO_ATTRIBUTION}
         onSelectionStart={() => {
           boxing.current = true;
           clearSelection();
@@ -154,7 +154,7 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
           if (useNavigation.getState().board === board) useNavigation.setState({ viewport });
         }}
       >
-        <Background gap={24} size={1.2} />
+        {saved.size <= MOST_WITH_DOTS && <Background gap={24} size={1.4} />}
         <ViewportPortal>
           <Lines board={board} saved={saved} now={now} />
           <Slot name="CanvasLayer" props={{ board }} />

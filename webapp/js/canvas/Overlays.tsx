@@ -69,6 +69,7 @@ function Overview({ board }: { board: string }) {
       ariaLabel="Map of the board"
       nodeColor={colour}
       nodeBorderRadius={16}
+      maskStrokeWidth={1}
       {...MAP_SIZE}
       onClick={(_, { x, y }) => flow.setCenter(x, y, { zoom: flow.getZoom() })}
     />
