@@ -24,7 +24,9 @@ PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(do
 
 
 def main(count):
-    nodes = [{"id": f"n{i}", "label": f"Node {i}", "kind": ("idea", "step", "data")[i % 3]} for i in range(count)]
+    nodes = [
+        {"id": f"n{i}", "label": f"Node {i}", "kind": ("idea", "step", "data")[i % 3]} for i in range(count)
+    ]
     edges = [{"from": f"n{i - (1 if i % 3 else 3)}", "to": f"n{i}"} for i in range(1, count)]
     with tempfile.TemporaryDirectory() as scratch, Engine(scratch) as engine, sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=chromium()).new_page()
@@ -42,8 +44,12 @@ def main(count):
             page.evaluate(RECORD_FRAMES)
             for index in range(90):
                 step(index)
-            gaps = sorted(page.evaluate("() => { const gaps = window.gaps; window.gaps = null; return gaps; }"))
-            print(f"{name:24}{statistics.median(gaps):6.0f} ms a frame, p95 {gaps[len(gaps) * 95 // 100]:.0f}")
+            gaps = sorted(
+                page.evaluate("() => { const gaps = window.gaps; window.gaps = null; return gaps; }")
+            )
+            print(
+                f"{name:24}{1000 / statistics.mean(gaps):6.0f} frames a second, p95 {gaps[-len(gaps) // 20]:.0f} ms"
+            )
 
         def drag(name, x, y, button):
             page.mouse.move(x, y)
