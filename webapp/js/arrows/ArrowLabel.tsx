@@ -3,6 +3,7 @@ import {
   CircleAlert,
   CirclePause,
   Clock,
+  Ellipsis,
   type LucideIcon,
   MessageSquare,
   Unplug,
@@ -57,7 +58,8 @@ export function ArrowLabel({ board, way, heading, second, faintCount = 0 }: Arro
   const count = arrow?.count ?? faintCount;
   const alert = arrow?.alerts[0];
   const state = arrow && UNSETTLED[arrow.state];
-  const Icon = state?.icon ?? (alert && CircleAlert);
+  const Icon = state?.icon ?? (alert ? CircleAlert : arrow ? ArrowRight : Ellipsis);
+  const rotate = Icon === ArrowRight ? `${Math.round(heading / 45) * 45}deg` : undefined;
   const summary = [
     names,
     arrow ? arrow.reason : "No arrow is drawn",
@@ -74,7 +76,7 @@ export function ArrowLabel({ board, way, heading, second, faintCount = 0 }: Arro
       {...(arrow ? { "data-arrow": sessions, "data-state": arrow.state } : { "data-faint-arrow": sessions })}
       data-alert={alert && ""}
       data-tip={summary.join("\n")}
-      aria-label={summary.join(". ")}
+      aria-description={summary.slice(1).join(". ")}
       aria-current={open || undefined}
       onFocus={(event) => event.target.matches(":focus-visible") && bringIntoView([source, target])}
       onClick={(event) => {
@@ -83,11 +85,7 @@ export function ArrowLabel({ board, way, heading, second, faintCount = 0 }: Arro
         if (event.detail === 0) focusDetails();
       }}
     >
-      {Icon ? (
-        <Icon aria-hidden />
-      ) : (
-        arrow && <ArrowRight aria-hidden style={{ rotate: `${Math.round(heading / 45) * 45}deg` }} />
-      )}
+      <Icon role="img" aria-label={names} style={{ rotate }} />
       {state && <span className="arrow-word truncate">{state.word}</span>}
       {arrow?.reason && !state && <span className="arrow-reason truncate">{arrow.reason}</span>}
       {count > 0 && !second && (

@@ -22,7 +22,8 @@ export function BoardSwitcher({ board, name }: { board: string | null; name?: st
   const row = boards.find(({ id }) => id === board);
   if (useReadOnly()) return <span className="board-name truncate">{name}</span>;
   const trigger = (
-    <Button variant="ghost" className="board-switcher" aria-label={name ? `Boards: ${name}` : "Boards"}>
+    <Button variant="ghost" className="board-switcher">
+      {name && <span className="visually-hidden">Boards: </span>}
       <span className="board-name truncate">{name ?? "Boards"}</span>
       {row && <span className="board-folder hint truncate">{row.label}</span>}
       <ChevronDown className="muted" aria-hidden />

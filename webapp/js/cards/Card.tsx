@@ -12,6 +12,7 @@ import { openCardMenu } from "./CardMenu";
 import { CardTitle, renameOnSecondClick } from "./CardTitle";
 import { describeChat, KINDS, WAITS } from "./words";
 import "./cards.css";
+import "./afar.css";
 
 /** Whether an event came from a control inside the card, or from a dialog that one of them opened. */
 function fromControl({ target, currentTarget }: MouseEvent): boolean {

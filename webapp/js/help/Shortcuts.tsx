@@ -9,7 +9,7 @@ const ON_CARDS = [
   { label: "Go to a neighbouring card", shortcut: "←+↑+↓+→" },
   { label: "Open it, or end an arrow on it", shortcut: "Enter" },
   { label: "Add it to the selection", shortcut: "Space" },
-  { label: "Select with the mouse", shortcut: "Shift+Drag" },
+  { label: "Select all in a box", shortcut: "Shift+Drag" },
   { label: "Move the selection", shortcut: "Shift+←+↑+↓+→", edits: true },
   { label: "Open its menu", shortcut: "Shift+F10", edits: true },
 ];
