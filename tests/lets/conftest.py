@@ -11,7 +11,8 @@ _names = itertools.count()
 
 @pytest.fixture(scope="session")
 def shared_engine(tmp_path_factory):
-    with Engine(tmp_path_factory.mktemp("lets")) as engine:
+    # With a comma in its path, which Deno's flags take for a separator.
+    with Engine(tmp_path_factory.mktemp("lets,")) as engine:
         yield engine
 
 

@@ -129,6 +129,7 @@ print("hi", input(), sys.stdin.read(), __name__)
 for attempt in (
     lambda: open("{tmp_path}/private.txt").read(),
     lambda: js.Deno.readTextFileSync("{tmp_path}/private.txt"),
+    lambda: js.Deno.chdir("../pyodide") or js.Deno.writeTextFileSync("./note", ""),
     lambda: run_sync(js.fetch("http://127.0.0.1:{listener.getsockname()[1]}/")),
     lambda: js.Deno.Command.new("/bin/true").outputSync(),
 ):
@@ -143,11 +144,11 @@ print("no newline", end="")
     assert result.get("stdout", "").splitlines() == [
         "hi é rest __main__",
         "[Errno 44] No such file or directory",
-        *(f"NotCapable: Requires {what}" for what in ("read", "net", "run")),
+        *(f"NotCapable: Requires {what}" for what in ("read", "write", "net", "run")),
         "no newline",
     ], result
     assert (result["exit"], result["sandbox"]) == (1, "deno-pyodide")
-    assert result["stderr"].startswith('Traceback (most recent call last):\n  File "main.py", line 16')
+    assert result["stderr"].startswith('Traceback (most recent call last):\n  File "main.py", line 17')
 
 
 @pytest.mark.parametrize(

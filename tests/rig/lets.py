@@ -145,7 +145,7 @@ class Engine:
         self._launches.touch()
         self._launches_seen = 0
         browser = self._launches.with_suffix(".sh")
-        browser.write_text(f'#!/bin/sh\necho "$(cat "${{1#file://}}")" >> "{self._launches}"\n')
+        browser.write_text(f'#!/bin/sh\necho "$(cat "$LETS_HOME/run/${{1##*/}}")" >> "{self._launches}"\n')
         browser.chmod(0o755)
         self.env = {
             "PATH": os.defpath,

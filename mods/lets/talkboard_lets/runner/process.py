@@ -16,6 +16,7 @@ from ..data import KIB, MIB, Json
 MAX_OUTPUT_BYTES = MIB
 MAX_DISK_BYTES = 64 * MIB
 START_SECONDS = 45
+PYODIDE = "pyodide"  # the job's read-only copy, which does not count toward its disk
 READY = b"\0"  # boot.mjs writes this to stdout just before the program starts
 _WATCH_SECONDS = 0.025
 _SMALLEST_FILE = 16 * KIB  # so that a great many empty files count too
@@ -41,6 +42,8 @@ class Launch:
 def _overfull(folder: Path) -> bool:
     used = 0
     for parent, folders, files in os.walk(folder):
+        if parent == str(folder) and PYODIDE in folders:
+            folders.remove(PYODIDE)
         for name in folders + files:
             with suppress(FileNotFoundError):
                 used += max(os.lstat(os.path.join(parent, name)).st_size, _SMALLEST_FILE)

@@ -3,11 +3,12 @@
 import importlib.util
 import math
 import os
+import shutil
 import sys
 from pathlib import Path
 
 from ..data import MIB
-from .process import MAX_DISK_BYTES, START_SECONDS, Launch, Limits
+from .process import MAX_DISK_BYTES, PYODIDE, START_SECONDS, Launch, Limits
 
 SOURCES = {"python": "main.py", "javascript": "main.mjs", "typescript": "main.mts"}
 _HERE = Path(__file__).resolve().parent
@@ -56,10 +57,6 @@ def missing_for(language: str) -> str | None:
     return None
 
 
-def _paths(*paths: Path) -> str:
-    return ",".join(str(path).replace(",", ",,") for path in paths)
-
-
 def prepare(folder: Path, language: str, code: bytes, limits: Limits) -> Launch:
     """Write the program into `folder`, and return the command that runs it.
 
@@ -70,11 +67,13 @@ def prepare(folder: Path, language: str, code: bytes, limits: Limits) -> Launch:
     source = work / SOURCES[language]
     source.write_bytes(code)
     pyodide = _pyodide() if language == "python" else None
-    readable = [work, pyodide] if pyodide else [work]
+    if pyodide:
+        # Deno's flags cannot hold a path with a comma in it, so all that a job may read is named relatively.
+        pyodide = Path(shutil.copytree(pyodide, folder / PYODIDE, copy_function=shutil.copyfile))
     argv = [
         *(str(_deno()), "run", "--quiet", *_CLOSED),
-        f"--allow-read={_paths(*readable)}",
-        f"--allow-write={_paths(work)}",
+        f"--allow-read=.,../{PYODIDE}",
+        "--allow-write=.",
         "--allow-env",  # it holds only what is below
         f"--v8-flags=--max-old-space-size={2 * limits.memory // MIB}",
         *(str(_HERE / "boot.mjs"), str(source), str(pyodide or "")),
