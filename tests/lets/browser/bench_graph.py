@@ -47,9 +47,8 @@ def main(count):
             gaps = sorted(
                 page.evaluate("() => { const gaps = window.gaps; window.gaps = null; return gaps; }")
             )
-            print(
-                f"{name:24}{1000 / statistics.mean(gaps):6.0f} frames a second, p95 {gaps[-len(gaps) // 20]:.0f} ms"
-            )
+            rate, slow = 1000 / statistics.mean(gaps), gaps[-len(gaps) // 20]
+            print(f"{name:24}{rate:6.0f} frames a second, p95 {slow:.0f} ms")
 
         def drag(name, x, y, button):
             page.mouse.move(x, y)

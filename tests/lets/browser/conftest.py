@@ -12,7 +12,8 @@ from rig.lets import Engine, write_unique
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 TRANSFER = """(target, [kind, png]) => {
   const files = new DataTransfer();
-  files.items.add(new File([Uint8Array.from(atob(png), (c) => c.charCodeAt())], "dot.png", { type: "image/png" }));
+  const bytes = Uint8Array.from(atob(png), (c) => c.charCodeAt());
+  files.items.add(new File([bytes], "dot.png", { type: "image/png" }));
   const options = { bubbles: true, cancelable: true, clipboardData: files, dataTransfer: files };
   target.dispatchEvent(new (kind === "paste" ? ClipboardEvent : DragEvent)(kind, options));
 }"""

@@ -94,7 +94,8 @@ def test_it_follows_without_getting_in_the_way(show):
     page.mouse.move(901, 400)
     page.wait_for_function("""() => {
       const { x, y } = probe.shell.entity.state;
-      return !document.querySelector("[data-moving]") && !document.elementsFromPoint(x, y).some((e) => e.matches(".lets-card"));
+      const onCard = document.elementsFromPoint(x, y).some((under) => under.matches(".lets-card"));
+      return !onCard && !document.querySelector("[data-moving]");
     }""")
     page.mouse.move(950, 420)
     page.mouse.down()

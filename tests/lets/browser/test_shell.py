@@ -139,7 +139,7 @@ def test_all_eight_cards_in_four_slots(show, axe):
     assert view.ack("component.update", id="note", props={})["error"] == "unknown component: note"
 
     page.evaluate("""probe.shell.components.register("own", ({ props, emit }) => ({
-      el: Object.assign(document.createElement("button"), { textContent: props.a, onclick: () => emit("hit", 0) }),
+      el: Object.assign(document.createElement("b"), { textContent: props.a, onclick: () => emit("hit", 0) }),
       update: (props, patch) => probe.calls.push([props, patch]),
       destroy: () => probe.calls.push("destroyed"),
     }))""")

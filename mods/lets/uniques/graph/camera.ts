@@ -54,6 +54,15 @@ export function frame(boxes: Box[], maxZoom = 1.15): void {
   moveCamera({ x: w / 2 - centre.x * zoom, y: h / 2 - centre.y * zoom, zoom });
 }
 
+/** Moves a drawing that is all in view out from under a panel that has opened over it. */
+export function clearOf(panel: Element, boxes: Box[]): void {
+  const corner = toBoard(panel.getBoundingClientRect());
+  const { x, y, zoom } = viewport();
+  const whole = { x: -x / zoom, y: -y / zoom, w: innerWidth / zoom, h: (innerHeight - TOP_BAR) / zoom };
+  const covered = boxes.some((box) => box.x + box.w > corner.x && box.y + box.h > corner.y);
+  if (covered && contains(whole, boundsOf(boxes))) reveal(boxes);
+}
+
 /** Brings boxes into view by the shortest pan, and zooms out only if they do not fit. */
 export function reveal(boxes: Box[]): void {
   const [view, bounds] = [visibleBox(), boundsOf(boxes)];

@@ -2,7 +2,7 @@
 import { Shell, type Suggestion } from "@lets/shell";
 import { askClaude, deliver } from "../common/window";
 import { board, selection, useBoard } from "./board";
-import { frame } from "./camera";
+import { clearOf, frame } from "./camera";
 import { addImage, connectSelection, startNode, tidy } from "./edits";
 import { lets, selected, snapshot } from "./link";
 
@@ -61,3 +61,7 @@ shell.onInline((card) => {
   const alive = board().cards.filter((other) => shell.components.get(other.id) === other);
   useBoard.setState({ cards: [...alive, card] });
 });
+
+const chat = shell.root.querySelector(".lets-chat") as HTMLElement;
+const chatToggles = new MutationObserver(() => shell.chat.isOpen && clearOf(chat, board().graph.nodes));
+chatToggles.observe(shell.root, { attributeFilter: ["data-chat"] });

@@ -65,8 +65,10 @@ export function createChat(
   }
 
   function open(focus = false): void {
-    returnFocus = document.activeElement;
-    setOpen(true);
+    if (!api.isOpen) {
+      returnFocus = document.activeElement;
+      setOpen(true);
+    }
     tab.removeAttribute("data-unread");
     if (focus) input.focus();
   }

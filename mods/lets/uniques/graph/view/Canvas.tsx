@@ -143,8 +143,8 @@ export function Canvas({ onViewMoved }: { onViewMoved(): void }) {
           <h2>Think it through together</h2>
           <p>Double-click to add a node, paste an image, or ask Claude to draw.</p>
           <p>
-            <kbd className="lets-kbd">N</kbd> new node <kbd className="lets-kbd">Tab</kbd> the next one,
-            connected
+            <kbd className="lets-kbd">N</kbd> new node <kbd className="lets-kbd">Tab</kbd> name it and add the
+            next
           </p>
         </div>
       )}
