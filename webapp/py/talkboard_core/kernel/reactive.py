@@ -102,6 +102,10 @@ class Table(Generic[K, T]):
         self._any.read()
         return list(self._rows.items())
 
+    def evict(self, key: K) -> None:
+        """Forget a cached row without disturbing those who have read it."""
+        self._rows.pop(key, None)
+
     def set(self, key: K, value: T | None) -> None:
         """Store a row or, with None, remove it."""
         before = self._rows.get(key)

@@ -1,0 +1,196 @@
+"""A document as the bridge has it, with this browser's unsaved changes on top."""
+
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from talkboard_core.documents.changes import Change, add, apply
+from talkboard_core.kernel import Away, Core, Refused, Service, Table, Value, lenient, untracked
+from talkboard_core.kernel.effects import KEPT
+from talkboard_wire.documents import Document, Save
+from talkboard_wire.session import Hello, Synced
+
+T = TypeVar("T", bound=msgspec.Struct)
+
+UNSAVED = KEPT + "edits/1"
+RETRY = 5000
+
+_object = msgspec.json.Decoder(dict[str, Any])
+
+
+class Stored(Generic[T]):
+    """One document, of a struct type with a `version` field whose default is the format's version.
+
+    Fields that the type does not name are kept. One that cannot be read is never written.
+    """
+
+    def __init__(self, documents: "Documents", name: str, kind: type[T]) -> None:
+        self.name = name
+        self._documents, self._core, self._kind = documents, documents.core, kind
+        self._base: dict[str, Any] | None = None
+        self._edited: dict[str, Any] | None = None
+        self._etag: str | None = None
+        self._saving = False
+        self._value: Value[T | None] = Value(None)
+        self._confirmed: Value[T | None] = Value(None)
+        self.damage: Value[str | None] = Value(None)  # why it cannot be read
+        self.failure: Value[str | None] = Value(None)  # why it could not be saved
+
+    def get(self) -> T | None:
+        """The document with all edits, or None if there is none or it is damaged."""
+        return self._value.get()
+
+    def confirmed(self) -> T | None:
+        """The document as it is on disk."""
+        return self._confirmed.get()
+
+    def edit(self, changes: list[Change], *, create: T | None = None) -> list[Change]:
+        """Apply changes, to `create` if there is no document yet. Saves soon. Returns their inverse."""
+        with untracked():
+            if damage := self.damage.get():
+                raise Refused(damage)
+            changes = [add(value=create), *changes] if create and self._edited is None else changes
+            edited, inverse = apply(self._edited, changes)
+            if inverse:
+                self._value.set(self._typed(edited))
+                self._edited = edited
+                self._documents.unsaved.set(self.name, self._pending + changes)
+                self.save()
+        return inverse
+
+    async def saved(self) -> None:
+        """Wait until the edits so far are on disk. Raises `Refused` if they cannot be saved now."""
+        core = self._core
+        await core.until(lambda: not self._pending or self.failure.get() or not core.live.get())
+        if self._pending:
+            raise Refused(failure) if (failure := self.failure.get()) else Away()
+
+    @property
+    def _pending(self) -> list[Change]:
+        return self._documents.unsaved.get(self.name) or []
+
+    def take(self, document: Document, *, certain: bool = True) -> None:
+        """Rebase on the bridge's copy. One that may be old news is dropped if it is older than ours."""
+        try:
+            base = self._read(document)
+            if not certain and base and self._base and _revision(base) < _revision(self._base):
+                return
+            confirmed = self._typed(base)
+        except (Refused, msgspec.MsgspecError, RecursionError) as error:
+            self.damage.set(
+                f"The file {self.name}.json in talkboard's data folder cannot be read ({error}). "
+                "It is left as it is: mend it or move it away."
+            )
+            base = confirmed = None
+        else:
+            self.damage.set(None)
+        self._base, self._etag = base, document.etag
+        self._confirmed.set(confirmed)
+        self.replay()
+
+    def replay(self) -> None:
+        pending = [] if self.damage.get() else self._pending
+        self._edited = apply(self._base, pending)[0]
+        self._value.set(self._typed(self._edited) if pending else self._confirmed.get())
+        self.save()
+
+    def _read(self, document: Document) -> dict[str, Any] | None:
+        if document.problem:
+            raise Refused(document.problem)
+        if document.data is None:
+            return None
+        base = lenient.decode(_object, document.data)
+        version = next(
+            field.default for field in msgspec.structs.fields(self._kind) if field.name == "version"
+        )
+        if base.get("version") != version:
+            raise Refused(f"it has format version {base.get('version')}, and this talkboard reads {version}")
+        return base
+
+    def _typed(self, document: dict[str, Any] | None) -> T | None:
+        return None if document is None else msgspec.convert(document, self._kind)
+
+    def save(self) -> None:
+        if not self._saving and self._pending:
+            self._saving = True
+            self._core.spawn(self._save())
+
+    async def _save(self) -> None:
+        try:
+            while self._pending and self._core.live.get() and not self.damage.get():
+                count, data = len(self._pending), None
+                if self._edited is not None:
+                    data = msgspec.json.encode(self._edited | {"revision": _revision(self._base or {}) + 1})
+                try:
+                    saved = await self._core.call(Save(self.name, data, self._etag))
+                except Refused as error:
+                    self.failure.set(
+                        None if isinstance(error, Away) else f"Changes are not saved yet. {error}"
+                    )
+                    await self._core.sleep(RETRY if self.failure.get() else 200)
+                    continue
+                self.failure.set(None)
+                if saved.won:
+                    self._documents.unsaved.set(self.name, self._pending[count:] or None)
+                self.take(saved.now, certain=not saved.won)
+        finally:
+            self._saving = False
+
+
+def _revision(document: dict[str, Any]) -> int:
+    return revision if isinstance(revision := document.get("revision"), int) else 0
+
+
+class Documents(Service):
+    """All documents but those on the shelf."""
+
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self.unsaved: Table[str, list[Change]] = Table()
+        self._raw: Table[str, Document] = Table()
+        self._open: dict[str, Stored[Any]] = {}
+        self._unseen: set[str] = set()
+        core.on(Hello, self._hello)
+        core.on(Document, self._document)
+        core.on(Synced, self._synced)
+        core.react(self._save_when_live)
+        core.spawn(self._keep_unsaved())
+
+    def open(self, name: str, kind: type[T]) -> Stored[T]:
+        """The document of this name, which need not exist yet."""
+        if name not in self._open:
+            with untracked():
+                self._open[name] = Stored(self, name, kind)
+                self._open[name].take(self._raw.get(name) or Document(name, None, None))
+        return self._open[name]
+
+    def names(self, prefix: str) -> list[str]:
+        """The documents, saved or not, whose names start with `prefix`."""
+        return sorted({name for name in self._raw.keys() + self.unsaved.keys() if name.startswith(prefix)})
+
+    def _hello(self, _: Hello) -> None:
+        self._unseen = set(self._raw.keys())
+
+    def _synced(self, _: Synced) -> None:
+        for name in list(self._unseen):
+            self._document(Document(name, None, None))
+
+    def _document(self, document: Document) -> None:
+        self._unseen.discard(document.name)
+        self._raw.set(document.name, document if document.data is not None or document.problem else None)
+        if stored := self._open.get(document.name):
+            stored.take(document, certain=not self.core.live.get())
+
+    def _save_when_live(self) -> None:
+        if self.core.live.get():
+            with untracked():
+                for stored in self._open.values():
+                    stored.save()
+
+    async def _keep_unsaved(self) -> None:
+        kept = await self.core.cache_get(UNSAVED, dict[str, list[Change]]) or {}
+        for name, changes in kept.items():
+            self.unsaved.set(name, changes + (self.unsaved.get(name) or []))
+            if stored := self._open.get(name):
+                stored.replay()
+        self.core.react(lambda: self.core.cache_put(UNSAVED, dict(self.unsaved.items()) or None))

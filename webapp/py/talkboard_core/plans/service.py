@@ -1,0 +1,53 @@
+"""Submitting plans, and knowing how far each is."""
+
+from typing import Any
+
+from talkboard_core.kernel import Away, Core, Refused, Service, Table
+from talkboard_wire.base import Verb
+from talkboard_wire.plans import PlanState, Step, StepState, Submit
+
+UNDER_WAY = ("waiting", "running")
+
+
+class Plans(Service):
+    """The plans of the last week. Reads are reactive."""
+
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._plans: Table[str, PlanState] = Table()
+        core.on(PlanState, lambda plan: self._plans.set(plan.id, plan))
+
+    def get(self, plan: str) -> PlanState | None:
+        return self._plans.get(plan)
+
+    def all(self) -> list[PlanState]:
+        return self._plans.values()
+
+    def step(self, plan: str, step: str) -> StepState | None:
+        state = self._plans.get(plan)
+        return next((s for s in state.steps if s.id == step), None) if state else None
+
+    async def submit(self, plan: str, steps: list[Step[Any]], about: dict[str, str] | None = None) -> None:
+        """Hand the bridge a plan. The same id never runs twice."""
+        self.core.require_live()
+        state = await self.core.call(Submit(plan, steps, about or {}))
+        if not self._plans.get(plan):  # else the stream has brought newer news
+            self._plans.set(plan, state)
+
+    async def run(self, verb: Verb, about: dict[str, str] | None = None) -> dict[str, Any]:
+        """Run one verb to its end and give its result. Raises `Refused` with the reason if it fails."""
+        plan = self.core.new_id()
+        await self.submit(plan, [Step("only", verb)], about)
+
+        def ended() -> StepState | None:
+            step = self.step(plan, "only")
+            if step and step.progress not in UNDER_WAY:
+                return step
+            if not self.core.live.get():
+                raise Away
+            return None
+
+        step = await self.core.until(ended)
+        if not step or step.progress != "done":
+            raise Refused((step and step.problem) or "talkboard stopped before this was done.")
+        return step.result

@@ -1,0 +1,349 @@
+"""Keeping a transcript's fold up to date: the tail first, then history behind it, then only new bytes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from zlib import crc32
+
+from talkboard_core.kernel import Core, Refused, Service, Signal, Value, resource
+from talkboard_core.transcripts.facts import NEEDLES, Facts
+from talkboard_core.transcripts.fold import Fold, Splitter
+from talkboard_core.transcripts.mail import Mail
+from talkboard_core.transcripts.now import Now
+from talkboard_core.transcripts.records import ECHOES, Record, parse
+from talkboard_wire.files import INLINE_BYTES, LINE_BYTES, Follow, Grep, Grew, Read
+from talkboard_wire.session import Hello
+
+CHUNK = 1024 * 1024  # what is folded at a time, so that a live change never waits long
+CATCH_UP = 4 * CHUNK  # further behind than this, jump to the tail and leave a gap
+SLICE = 32 * CHUNK  # of history, searched by the bridge in one call
+SLICE_ANSWER = 192 * 1024
+OPENING = 2 * CHUNK  # how far the first prompt is looked for
+SCANS_AT_ONCE = 2
+CHECKPOINT_AFTER = 3000
+
+Listener = Callable[["Transcript", int, Record], object]
+
+
+class Transcript:
+    """One followed session. Each property is reactive; do not change what it returns."""
+
+    def __init__(self, core: Core, session: str, owner: "Transcripts") -> None:
+        self.session = session
+        self._core, self._owner = core, owner
+        self._fold = Fold()
+        self._splitter: Splitter | None = None  # None until the fold is known to fit the file
+        self._latest: Grew | None = None
+        self._file: Value[Grew | None] = Value(None)
+        self._loaded = Value(False)
+        self._end = Value(0)
+        self._generation = Value(0)
+        self._complete = Value(False)
+        self._state, self._mail = Signal(), Signal()
+        self._restored = self._reading = self._scanning = self._saving = self._closed = False
+        self._identity: str | None = None
+        core.spawn(self._restore())
+
+    @property
+    def file(self) -> Grew | None:
+        """The file's path and size, without bytes. None until the bridge has said, or if there is none."""
+        return self._file.get()
+
+    @property
+    def path(self) -> str | None:
+        """Where the file is. Not reactive, for use in tasks."""
+        return self._latest.path if self._latest else None
+
+    @property
+    def loaded(self) -> bool:
+        """Whether the tail has been read, or there is known to be no file."""
+        return self._loaded.get()
+
+    @property
+    def complete(self) -> bool:
+        """Whether all of history has been searched."""
+        return self._complete.get()
+
+    @property
+    def end(self) -> int:
+        """The offset after the last finished line."""
+        return self._end.get()
+
+    @property
+    def generation(self) -> int:
+        """Goes up when the file is replaced or shrinks, which makes earlier offsets meaningless."""
+        return self._generation.get()
+
+    @property
+    def now(self) -> Now:
+        self._state.read()
+        return self._fold.now
+
+    @property
+    def facts(self) -> Facts:
+        self._state.read()
+        return self._fold.facts
+
+    @property
+    def mail(self) -> Mail:
+        self._mail.read()
+        return self._fold.mail
+
+    def close(self) -> None:
+        self._closed = True
+        self._owner.forget(self)
+
+    def grew(self, event: Grew) -> None:
+        """Take in the bridge's word on the file."""
+        self._latest = event
+        if self._restored and not self._reading:
+            self._reading = True
+            self._core.spawn(self._read())
+
+    def reconnected(self) -> None:
+        """Anything may have happened to the file since the last stream."""
+        self._splitter = self._identity = None
+
+    async def _restore(self) -> None:
+        if saved := await self._core.cache_get(self._key, Fold):
+            self._fold = saved
+            self._publish(mailed=True)
+        self._restored = True
+        if self._latest:
+            self.grew(self._latest)
+
+    @property
+    def _key(self) -> str:
+        return f"fold/1/{self.session}"
+
+    async def _read(self) -> None:
+        """Fold until nothing is new. A failed read is made good by the next event."""
+        done = None
+        try:
+            while (event := self._latest) and event is not done and not self._closed:
+                done = event
+                if event.path:
+                    await self._reach(event, event.path)
+                bare = Grew(event.session, event.path, event.identity, event.size, event.modified)
+                self._file.set(bare if event.path else None)
+                self._loaded.set(True)
+                self._publish(mailed=False)
+        finally:
+            self._reading = False
+            if self._latest and self._latest is not done and not self._closed:
+                self.grew(self._latest)
+        if not self._scanning and self.path and not self._is_complete():
+            self._scanning = True
+            self._core.spawn(self._scan())
+
+    async def _bytes(self, event: Grew, path: str, start: int, end: int) -> bytes:
+        tail_start = event.size - len(event.tail)
+        if start >= tail_start or start == end:
+            return event.tail[start - tail_start : end - tail_start]
+        return (await self._core.call(Read([(path, start, end)])))[0]
+
+    async def _reach(self, event: Grew, path: str) -> None:
+        splitter = self._splitter
+        if not splitter or event.identity != self._identity or event.size < splitter.position:
+            start, end, checksum = self._fold.seal
+            replaced = self._identity not in (None, event.identity) or event.size < self._fold.end
+            if replaced or crc32(await self._bytes(event, path, start, end)) != checksum:
+                self._fold = Fold()
+                self._generation.set(self._generation.get() + 1)
+                self._mail.changed()
+            splitter, self._identity = Splitter(self._fold.end), event.identity
+        if event.size - splitter.position > (CATCH_UP if self._fold.end else INLINE_BYTES):
+            splitter = await self._jump(event, path)
+        self._splitter = splitter
+        while splitter.position < event.size:
+            data = await self._bytes(
+                event, path, splitter.position, min(event.size, splitter.position + CHUNK)
+            )
+            if not data:
+                return
+            self._take(splitter, data)
+
+    async def _jump(self, event: Grew, path: str) -> Splitter:
+        """Read only the end of the file: as little as shows a reply, however long the last lines are."""
+        fold, left_at, window = self._fold, self._fold.end, INLINE_BYTES
+        while True:
+            start = max(left_at, event.size - window)
+            splitter = Splitter(start, mid_line=start > left_at)
+            data = await self._bytes(event, path, start, event.size)
+            lines = list(splitter.feed(data))
+            fold.now, fold.end = Now(), left_at
+            for offset, line in lines:
+                fold.append(offset, line)
+            if start == left_at or fold.now.model or window > LINE_BYTES:
+                break
+            window = window * 4 if window * 4 < LINE_BYTES else LINE_BYTES + 2 * CHUNK
+        if start > left_at:
+            fold.gaps.append((left_at, start + 1))
+        self._publish(mailed=True)
+        return splitter
+
+    def _take(self, splitter: Splitter, data: bytes) -> None:
+        mailed = False
+        for offset, line in splitter.feed(data):
+            record, about_mail = self._fold.append(offset, line)
+            mailed |= about_mail
+            if record:
+                for listener in self._owner.listeners:
+                    listener(self, offset, record)
+        self._publish(mailed=mailed)
+
+    def _is_complete(self) -> bool:
+        fold = self._fold
+        return not fold.gaps and not fold.facts.summaries and not self._opening_unread(fold)
+
+    @staticmethod
+    def _opening_unread(fold: Fold) -> bool:
+        return not fold.facts.first_prompt and fold.opened < min(fold.end, OPENING)
+
+    async def _scan(self) -> None:
+        try:
+            while not self._closed and (path := self.path) and not self._is_complete():
+                fold = self._fold
+                if self._opening_unread(fold):
+                    await self._read_opening(fold, path)
+                else:
+                    await self._owner.turn_to_scan()
+                    try:
+                        await (self._search_gap if fold.gaps else self._check_summary)(fold, path)
+                    finally:
+                        self._owner.scans.set(self._owner.scans.get() - 1)
+                self._publish(mailed=False)
+        finally:
+            self._scanning = False
+
+    async def _read_opening(self, fold: Fold, path: str) -> None:
+        found = await self._core.call(Grep(path, fold.opened, OPENING, [b'"type":"user"'], ECHOES, 8192))
+        for offset, line in found.lines:
+            fold.open(offset, line, parse(line))
+        fold.opened = max(fold.opened, found.end) if found.lines else OPENING
+
+    async def _search_gap(self, fold: Fold, path: str) -> None:
+        """Search the newest slice of history, so that recent messages show first."""
+        gap = start, end = fold.gaps[-1]
+        position = lower = max(start, end - SLICE)
+        sends = set(fold.mail.sends)
+        while position < end:
+            found = await self._core.call(Grep(path, position, end, NEEDLES, ECHOES, SLICE_ANSWER))
+            if any([fold.backfill(offset, line)[1] for offset, line in found.lines]):  # noqa: C419
+                self._mail.changed()
+            if found.end <= position:
+                break
+            position = found.end
+        # A call that was declined or broke has a result with no word in it to search for but its id.
+        unanswered = [call for call in fold.mail.sends.keys() - sends if call not in fold.mail.results]
+        if unanswered:
+            first = min(fold.mail.sends[call].offset for call in unanswered)
+            needles = [call.encode() for call in unanswered[:32]]
+            for offset, line in (
+                await self._core.call(Grep(path, first, end + CHUNK, needles, ECHOES))
+            ).lines:
+                fold.backfill(offset, line)
+            self._mail.changed()
+        index = fold.gaps.index(gap)
+        fold.gaps[index : index + 1] = [(start, lower)] if lower > start else []
+
+    async def _check_summary(self, fold: Fold, path: str) -> None:
+        """A summary is this chat's title only if the record that it sums up is in this file."""
+        summaries = dict(fold.facts.summaries)
+        needles = [b'"uuid":"%s"' % leaf.encode() for leaf in summaries]
+        for _, line in (await self._core.call(Grep(path, 0, fold.end, needles, ECHOES))).lines:
+            if (record := parse(line)) and record.uuid in summaries:
+                fold.facts.note("summary", summaries[record.uuid])
+        for leaf in summaries:
+            del fold.facts.summaries[leaf]
+
+    def _publish(self, *, mailed: bool) -> None:
+        self._state.changed()
+        self._end.set(self._fold.end)
+        self._complete.set(self._loaded.get() and (not self.path or self._is_complete()))
+        if mailed:
+            self._mail.changed()
+        if not self._saving and self._restored and self._fold.end:
+            self._saving = True
+            self._core.spawn(self._save())
+
+    async def _save(self) -> None:
+        await self._core.sleep(CHECKPOINT_AFTER)
+        self._saving = False
+        self._core.cache_put(self._key, self._fold)
+
+
+class Transcripts(Service):
+    """Follows the sessions that something is looking at."""
+
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self.listeners: list[Listener] = []  # told of each record that is appended, with its offset
+        self.scans = Value(0)
+        self._open: dict[str, Transcript] = {}
+        self._asked: dict[str, Transcript] = {}
+        self._wanted = Signal()
+        self._requests: list[Follow] = []
+        self._telling = False
+        core.on(Hello, self._hello)
+        core.on(Grew, self._grew)
+        core.react(self._follow, last=True)
+
+    @resource
+    def get(self, session: str) -> Transcript:
+        """A session's transcript, followed for as long as a topic or reaction reads it."""
+        self._open[session] = Transcript(self.core, session, self)
+        self._wanted.changed()
+        return self._open[session]
+
+    def find(self, session: str) -> Transcript | None:
+        """`get` in a topic or reaction, `peek` elsewhere."""
+        try:
+            return self.get(session)
+        except LookupError:
+            return None
+
+    def peek(self, session: str) -> Transcript | None:
+        """A transcript, if it is being followed."""
+        return self._open.get(session)
+
+    def forget(self, transcript: Transcript) -> None:
+        del self._open[transcript.session]
+        self._wanted.changed()
+
+    async def turn_to_scan(self) -> None:
+        """Wait for one of the few places among history searches, which leave connections free for the user."""
+        while self.scans.get() >= SCANS_AT_ONCE:
+            await self.core.until(lambda: self.scans.get() < SCANS_AT_ONCE)
+        self.scans.set(self.scans.get() + 1)
+
+    def _hello(self, _: Hello) -> None:
+        self._asked = {}
+        for transcript in self._open.values():
+            transcript.reconnected()
+        self._wanted.changed()
+
+    def _grew(self, event: Grew) -> None:
+        if transcript := self._open.get(event.session):
+            transcript.grew(event)
+
+    def _follow(self) -> None:
+        self._wanted.read()
+        hello = self.core.hello.get()
+        if not hello or not self.core.live.get():
+            return
+        stop = [session for session, asked in self._asked.items() if self._open.get(session) is not asked]
+        start = [session for session, opened in self._open.items() if self._asked.get(session) is not opened]
+        self._asked = dict(self._open)
+        if start or stop:
+            self._requests += [Follow(hello.stream, [], stop)] if stop else []
+            self._requests += [Follow(hello.stream, start)] if start else []
+            if not self._telling:
+                self._telling = True
+                self.core.spawn(self._tell())
+
+    async def _tell(self) -> None:
+        """One at a time, so that a stop never overtakes a start."""
+        while self._requests:
+            with suppress(Refused):
+                await self.core.call(self._requests.pop(0))
+        self._telling = False
