@@ -311,7 +311,7 @@ class Transcripts(Service):
         self._wanted.changed()
 
     async def turn_to_scan(self) -> None:
-        """Wait for one of the few places among history searches, which leave connections free for the user."""
+        """Wait for a turn to search history. Few run at once, to leave connections free for the user."""
         while self.scans.get() >= SCANS_AT_ONCE:
             await self.core.until(lambda: self.scans.get() < SCANS_AT_ONCE)
         self.scans.set(self.scans.get() + 1)

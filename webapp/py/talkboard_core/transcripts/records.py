@@ -1,4 +1,4 @@
-"""The fields of a transcript's records that the board needs. The format changes often, so all are optional."""
+"""The fields of records that the board needs. The format changes often, so all are optional."""
 
 from datetime import UTC, datetime
 from typing import Any

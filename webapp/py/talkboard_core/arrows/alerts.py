@@ -1,0 +1,95 @@
+"""Keeping partners informed of a new name, a `/clear` or an end."""
+
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from talkboard_core.arrows import wording
+from talkboard_core.arrows.notes import Letter, posting
+from talkboard_core.arrows.shapes import Alert
+from talkboard_core.boards.document import Arrow, Briefing
+from talkboard_core.boards.service import Boards
+from talkboard_core.chats.chat import Chat
+from talkboard_core.documents import put
+from talkboard_core.kernel import Core, intent
+
+Kind = Literal["renamed", "cleared", "ended", "back"]
+
+
+class News(NamedTuple):
+    """Something that happened to `card`, which `partner` is connected with."""
+
+    kind: Kind
+    card: str
+    partner: str
+    told: Briefing
+
+    @property
+    def id(self) -> str:
+        return f"{self.kind}:{self.card}"
+
+
+def briefing_of(chat: Chat) -> Briefing:
+    """How things stand with a chat now."""
+    return Briefing(wording.handle(chat), chat.past.cleared, chat.ended is not None)
+
+
+def news(core: Core, board: str, arrow: Arrow) -> list[News]:
+    """What has changed at an arrow's ends since they were last told."""
+    found = []
+    for card, partner in ((arrow.source, arrow.target), (arrow.target, arrow.source)):
+        chat, told = core[Boards].chat(board, card), arrow.briefings.get(card)
+        if not told or core[Boards].chat(board, partner).ended is not None:
+            continue
+        kinds: dict[Kind, bool] = {"ended": not told.ended}
+        if chat.ended is None:
+            still_works = not told.handle or told.handle in (chat.address, wording.handle(chat))
+            kinds = {
+                "back": told.ended,
+                "renamed": not told.ended and not still_works and not chat.asleep,
+                "cleared": chat.past.cleared > told.cleared,
+            }
+        found += [News(kind, card, partner, told) for kind, happened in kinds.items() if happened]
+    return found
+
+
+def alert(core: Core, board: str, item: News) -> Alert:
+    boards = core[Boards]
+    who, partner = boards.title(board, item.card), boards.title(board, item.partner)
+    text = {
+        "renamed": f"{who} is no longer reached as “{item.told.handle}”, the address that {partner} has.",
+        "cleared": f"{who} was cleared and has forgotten its partners.",
+        "ended": f"{who} has ended, and {partner} may be waiting for it.",
+        "back": f"{who} is running again, and {partner} does not know.",
+    }[item.kind]
+    receiver = item.card if item.kind == "cleared" else item.partner
+    action = "Brief it again" if item.kind == "cleared" else "Tell its partners"
+    return Alert(item.id, text, None if boards.chat(board, receiver).unreachable else action)
+
+
+@intent
+def settle_alert(core: Core, board: str, arrow: str, alert: str, tell: bool) -> None:
+    """Tell all who should hear of it, on every arrow of that card; or dismiss it on this arrow."""
+    boards = core[Boards]
+    arrows = boards.arrows(board) if tell else {arrow: boards.require_arrow(board, arrow)}
+    items = {id: item for id, each in arrows.items() for item in news(core, board, each) if item.id == alert}
+    changes, letters = [], {}
+    reasons: dict[str, str] = {}
+    for id, item in items.items():
+        chat = boards.chat(board, item.card)
+        now = briefing_of(chat)
+        settled = (
+            replace(item.told, cleared=now.cleared)
+            if item.kind == "cleared"
+            else replace(now, cleared=item.told.cleared)
+        )
+        changes.append(put("arrows", id, "briefings", item.card, value=settled))
+        if item.kind == "cleared":
+            reasons[item.partner] = reasons.get(item.partner) or arrows[id].reason
+            partners = [(boards.chat(board, partner), reason) for partner, reason in reasons.items()]
+            letters[item.card] = Letter(item.card, tuple(reasons), wording.reminder(partners))
+        elif not boards.chat(board, item.partner).unreachable:
+            bodies = {"ended": wording.ending(chat), "back": wording.returning(chat)}
+            body = bodies.get(item.kind) or wording.new_handle(chat, item.told.handle)
+            letters[item.partner] = Letter(item.partner, (item.card,), body)
+    boards.edit(board, [*changes, *posting(core, board, list(letters.values()) if tell else [])])

@@ -1,0 +1,80 @@
+"""What the view watches of arrows."""
+
+from talkboard_core.arrows.alerts import alert, news
+from talkboard_core.arrows.delivery import Delivery
+from talkboard_core.arrows.notes import Notes
+from talkboard_core.arrows.shapes import ArrowState, ArrowView, Conversation, Message, NoteView
+from talkboard_core.arrows.traffic import Passed, flow, searched
+from talkboard_core.boards.document import arrow_id
+from talkboard_core.boards.service import Boards
+from talkboard_core.kernel import Core, memo, topic
+from talkboard_core.transcripts.lines import Bodies
+
+_WORST_FIRST = ("failed", "held", "sending", "queued", "delivered")
+
+
+@memo
+def arrow_view(core: Core, board: str, id: str) -> ArrowView | None:
+    boards, notes = core[Boards], core[Notes]
+    if not (arrow := boards.arrow(board, id)):
+        return None
+    source, target = boards.chat(board, arrow.source), boards.chat(board, arrow.target)
+    latest = {
+        note.to: notes.state(note_id, note)
+        for note_id, note in notes.between(board, arrow.source, arrow.target)
+        if note.at >= arrow.at and note.arrow in (None, id)
+    }
+    worst: Delivery | None = min(latest.values(), key=lambda d: _WORST_FIRST.index(d.state), default=None)
+    state: ArrowState = worst.state if worst else "connected"
+    if state != "failed" and (source.ended is not None or target.ended is not None):
+        state = "ended"
+    count = len(flow(source, target)) + len(flow(target, source))
+    # Two chats that were never told of each other, and never spoke, have nothing to be told.
+    items = news(core, board, arrow) if (latest or count) and core.live.get() else []
+    return ArrowView(
+        id=id,
+        source=arrow.source,
+        target=arrow.target,
+        reason=arrow.reason,
+        state=state,
+        problem=worst.problem if worst and state != "ended" else None,
+        silent=not latest,
+        alerts=[alert(core, board, item) for item in items],
+        count=count,
+    )
+
+
+@memo
+def arrow_views(core: Core, board: str) -> dict[str, ArrowView]:
+    return {id: view for id in core[Boards].arrows(board) if (view := arrow_view(core, board, id))}
+
+
+@memo
+def exchange(core: Core, board: str, one: str, other: str) -> list[tuple[str, Passed]]:
+    """All that two cards' chats sent each other, oldest first, each with its sender's card."""
+    first, second = core[Boards].chat(board, one), core[Boards].chat(board, other)
+    both = [(one, passed) for passed in flow(first, second)] + [
+        (other, passed) for passed in flow(second, first)
+    ]
+    return sorted(both, key=lambda item: item[1].at)
+
+
+@memo
+def message_view(core: Core, sender: str, passed: Passed, drawn: int) -> Message:
+    text = core[Bodies].get(passed.body)
+    return Message(passed.body.id, passed.at, sender, text, passed.state, passed.problem, passed.at < drawn)
+
+
+@topic
+def conversation(core: Core, board: str, source: str, target: str, limit: int) -> Conversation:
+    """The newest `limit` messages between two cards, with the notes among them. They need no arrow."""
+    boards, notes = core[Boards], core[Notes]
+    arrows = (boards.arrow(board, arrow_id(source, target)), boards.arrow(board, arrow_id(target, source)))
+    drawn = min((arrow.at for arrow in arrows if arrow), default=0)
+    messages = exchange(core, board, source, target)
+    earlier = max(0, len(messages) - max(limit, 1))
+    entries: list[Message | NoteView] = [message_view(core, *item, drawn) for item in messages[earlier:]]
+    since = messages[earlier][1].at if earlier else 0
+    entries += [notes.view(id, note) for id, note in notes.between(board, source, target) if note.at >= since]
+    complete = not core.live.get() or all(searched(boards.chat(board, card)) for card in (source, target))
+    return Conversation(sorted(entries, key=lambda entry: entry.at), earlier, complete)
