@@ -1,0 +1,1 @@
+"""Acting on many cards at once."""
