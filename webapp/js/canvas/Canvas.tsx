@@ -35,6 +35,8 @@ const NODE_TYPES = {
   ),
 };
 const MULTI_SELECT = ["Shift", "Control", "Meta"];
+/** The library's credit has a `data-message`, which here marks a chat's message, so we draw the credit ourselves. */
+const OWN_CREDIT = { hideAttribution: true };
 /** The dots are redrawn with every frame of a pan, which a board larger than this cannot spare. */
 const MOST_WITH_DOTS = 80;
 
@@ -139,6 +141,7 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
         selectNodesOnDrag={false}
         nodeDragThreshold={3}
         zoomOnDoubleClick={false}
+        proOptions={OWN_CREDIT}
         onSelectionStart={() => {
           boxing.current = true;
           clearSelection();
@@ -162,6 +165,9 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
         </ViewportPortal>
         {saved.size > 0 && <ViewControls board={board} places={saved} screen={screen} />}
       </ReactFlow>
+      <a className="credit" href="https://reactflow.dev" target="_blank" rel="noopener noreferrer">
+        React Flow
+      </a>
       {saved.size === 0 && <EmptyBoard board={board} />}
       <ConnectHint board={board} />
     </Detail>
