@@ -81,7 +81,7 @@ def test_an_arrow_follows_a_rename_then_a_clear_and_an_exit_with_no_tab_open(san
 
     bob.say("/rename robert")
     expect(card(page, bob)).to_contain_text("robert")
-    tell = page.get_by_role("button", name=re.compile("^Tell alice"))
+    tell = page.get_by_role("button", name="Tell its partners")
     tell.click()
     wait_for(lambda: len(notes(alice)) == 2, "the news of the rename")
     assert "robert" in notes(alice)[1]
