@@ -28,11 +28,12 @@ def test_install_and_uninstall_leave_the_settings_as_they_were(sandbox):
     env = sandbox.env | {"TALKBOARD_DATA": str(sandbox.home / "my dätä")}
 
     def mod(*args):
-        command = [sys.executable, "-m", "talkboard.mod.cli", *args]
+        command = [sys.executable, "-m", "talkboard", "mod", *args]
         return subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout
 
     def listed():
-        return sorted(entry["id"] for entry in json.loads(sandbox.run("plugin", "list", "--json").stdout))
+        entries = json.loads(sandbox.run("plugin", "list", "--json").stdout)
+        return sorted(entry["id"] for entry in entries if not entry["id"].endswith("@builtin"))
 
     before = read_json(sandbox.config / "settings.json")
     assert "not installed" in mod("uninstall")

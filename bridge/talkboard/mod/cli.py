@@ -71,7 +71,3 @@ async def _act(context: Context, action: str, plugin: Plugin) -> str:
         return str(folder)
     await plugins.install(context, plugin)
     return f"Installed {plugin.id}. New chats load it. In a chat that is running, type /reload-plugins."
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

@@ -11,7 +11,6 @@ from talkboard.mod import store
 from talkboard.settings import Settings
 
 START_SECONDS = 45
-TALKBOARD = "import sys; from talkboard.cli import main; sys.exit(main())"
 
 
 def main(folder: str) -> int:
@@ -21,7 +20,7 @@ def main(folder: str) -> int:
     port = store.load(settings, "address.json", store.Address).port or settings.port
     with tempfile.TemporaryFile("a+b") as output:
         talkboard = subprocess.Popen(
-            [sys.executable, "-P", "-u", "-c", TALKBOARD, "--port", str(port), folder],
+            [sys.executable, "-P", "-u", "-m", "talkboard", "--port", str(port), folder],
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

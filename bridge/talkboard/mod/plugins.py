@@ -109,7 +109,7 @@ async def keep_current(context: Context) -> None:
         return not all(is_current(settings, plugin) for plugin in copied)
 
     if await asyncio.to_thread(stale):
-        command = (sys.executable, "-P", "-m", "talkboard.mod.cli", "refresh")
+        command = (sys.executable, "-P", "-m", "talkboard", "mod", "refresh")
         refresh = await asyncio.create_subprocess_exec(
             *command, env=settings.environ, stdout=asyncio.subprocess.DEVNULL
         )
