@@ -33,7 +33,7 @@ function ToOne({ board, card }: CardProps) {
         <section className="outgoing" aria-label="Not read yet" tabIndex={0}>
           <div className="stack tight">
             {talk.pending.map((said) => {
-              const forget = () => attempt(act("forget_message", { ...address, id: said.id }), card.id);
+              const forget = () => attempt(act("forget_message", { cards: [card.id], id: said.id }), card.id);
               function edit() {
                 message.restore(said.id, said.text);
                 void forget();

@@ -1,7 +1,7 @@
 /** One message to each of the selected cards. */
 import { MessageSquare } from "lucide-react";
 import { act, useTopic } from "../link";
-import { type CardsProps, useAwayReason, useReadOnly } from "../shell";
+import { attempt, type CardsProps, useAwayReason, useReadOnly } from "../shell";
 import { Button, Dialog, Field, plural, showDialog, TextArea, useDraft } from "../ui";
 import { imagesFor } from "./Composer";
 import { AttachButton, ImageTray, useImages } from "./images";
@@ -16,7 +16,9 @@ function Together({ board, cards }: CardsProps) {
 
   async function run() {
     const paths = await imagesFor(reachable, await images.settled());
-    await act("send_to_each", { board, cards: reachable.map(({ id }) => id), text, images: paths });
+    const missed = await act("send_to_each", { board, cards: reachable.map(({ id }) => id), text, images: paths });
+    for (const [card, why] of Object.entries(missed)) void attempt(Promise.reject(`Not sent. ${why}`), card);
+    if (Object.keys(missed).length > 0) return; // the draft is kept, for those that it missed
     forget();
     images.set(() => []);
   }

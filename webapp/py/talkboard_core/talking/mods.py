@@ -2,6 +2,9 @@
 
 from talkboard_core.kernel import Core, Service, Table, Value
 from talkboard_wire.mod import ModChat, ModReport, ModSetup
+from talkboard_wire.session import Hello
+
+CONNECTS_WITHIN = 3000
 
 
 class Mods(Service):
@@ -12,6 +15,8 @@ class Mods(Service):
         self.answering = Value(False)  # the user has turned on answering from the board
         self._reports: Table[str, ModReport] = Table()
         self._present: Table[str, bool] = Table()
+        self._connected = Value(0)
+        core.on(Hello, lambda _: self._connected.set(core.now))
         core.on(ModChat, self._hear)
         core.on(ModSetup, lambda setup: self.answering.set(setup.answering))
         core.on_loss(self._forget)
@@ -23,6 +28,10 @@ class Mods(Service):
     def report(self, session: str) -> ModReport | None:
         """Its status, suggestion, context size, cost and open requests."""
         return self._reports.get(session)
+
+    def overdue(self, started: int) -> bool:
+        """Whether a chat that started then would have connected by now, if it had the mod."""
+        return self.core.passed(max(started, self._connected.get()) + CONNECTS_WITHIN)
 
     def _hear(self, chat: ModChat) -> None:
         self._reports.set(chat.session, chat.report)
