@@ -8,9 +8,9 @@ from contextlib import suppress
 
 import psutil
 import pytest
+
 from rig.bridge import Refused
 from rig.chats import REPO, read_json, wait_for
-
 from talkboard.mod import plugin_folder
 from talkboard_wire.mod import (
     Answer,
@@ -95,7 +95,11 @@ def test_a_stale_answer_leaves_the_next_request_alone(sandbox, board, with_mod):
     chat.wait_until(lambda: "not b" in json.dumps(chat.records), "the denial")
     assert not (sandbox.project / "b").exists()
     (logged,) = map(json.loads, (board.data / "mod/answers.jsonl").read_text().splitlines())
-    assert (logged["allow"], logged["tool"], json.loads(logged["input"])) == (False, "Bash", {"command": "touch b"})
+    assert (logged["allow"], logged["tool"], json.loads(logged["input"])) == (
+        False,
+        "Bash",
+        {"command": "touch b"},
+    )
 
 
 def test_an_editors_session_takes_prompts_and_a_one_off_run_is_not_held(sandbox, board):

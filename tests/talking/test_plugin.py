@@ -6,7 +6,6 @@ import subprocess
 import sys
 
 from rig.chats import REPO, read_json
-
 from talkboard.mod import plugins
 from talkboard.settings import Settings
 
@@ -46,7 +45,9 @@ def test_install_and_uninstall_leave_the_settings_as_they_were(sandbox):
     assert listed() == ["lets@talkboard-local"]
     mod("uninstall", "lets")
     assert listed() == []
-    assert {key: value for key, value in read_json(sandbox.config / "settings.json").items() if value} == before
+    assert {
+        key: value for key, value in read_json(sandbox.config / "settings.json").items() if value
+    } == before
 
 
 def test_the_copy_follows_an_upgrade_and_leaves_other_files_alone(tmp_path, monkeypatch):

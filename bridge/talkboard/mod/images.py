@@ -67,7 +67,7 @@ class Images:
         while True:
             async with self._lock:
                 with suppress(Failure):
-                    await asyncio.to_thread(self._sweep)
+                    await asyncio.to_thread(self.sweep)
             await asyncio.sleep(SWEEP_SECONDS)
 
     def _temp_folder(self, pid: int | None) -> Path:
@@ -91,7 +91,8 @@ class Images:
         write_atomically(path, call.data, sync=False)
         return str(path)
 
-    def _sweep(self) -> None:
+    def sweep(self) -> None:
+        """Delete the images that are a week old."""
         kept = store.load(self._context.settings, "images.json", Kept)
         old = [path for path, saved in kept.images.items() if now() - saved >= store.WEEK_MS]
         for path in old:

@@ -49,7 +49,12 @@ export function useMessage(board: string, cards: CardView[]) {
     const stored = queue.current.then(() => imagesFor(cards, attached));
     queue.current = stored.catch(() => {});
     try {
-      const id = await act("send_message", { board, cards: inOrder(cards), text: words, images: await stored });
+      const id = await act("send_message", {
+        board,
+        cards: inOrder(cards),
+        text: words,
+        images: await stored,
+      });
       if (attached.length > 0) sentImages.set(id, attached);
       for (const old of [...sentImages.keys()].slice(0, -REMEMBERED_SENDS)) sentImages.delete(old);
     } catch (error) {
@@ -91,7 +96,8 @@ export function Composer({ message, talk, placeholder }: ComposerProps) {
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     const { key, currentTarget, nativeEvent } = event;
-    if (nativeEvent.isComposing || nativeEvent.keyCode === IME_KEY_CODE || event.shiftKey || event.altKey) return;
+    if (nativeEvent.isComposing || nativeEvent.keyCode === IME_KEY_CODE || event.shiftKey || event.altKey)
+      return;
     if (key === "Enter") {
       event.preventDefault();
       if (!blocked) void message.send();

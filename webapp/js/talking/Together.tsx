@@ -16,7 +16,12 @@ function Together({ board, cards }: CardsProps) {
 
   async function run() {
     const paths = await imagesFor(reachable, await images.settled());
-    const missed = await act("send_to_each", { board, cards: reachable.map(({ id }) => id), text, images: paths });
+    const missed = await act("send_to_each", {
+      board,
+      cards: reachable.map(({ id }) => id),
+      text,
+      images: paths,
+    });
     for (const [card, why] of Object.entries(missed)) void attempt(Promise.reject(`Not sent. ${why}`), card);
     if (Object.keys(missed).length > 0) return; // the draft is kept, for those that it missed
     forget();
@@ -24,7 +29,8 @@ function Together({ board, cards }: CardsProps) {
   }
 
   const empty = !text.trim() && images.attached.length === 0;
-  const disabledReason = (!reachable.length && "None of them can be reached.") || (empty && "Type something first.");
+  const disabledReason =
+    (!reachable.length && "None of them can be reached.") || (empty && "Type something first.");
   return (
     <Dialog
       title={`Write to ${plural(cards.length, "chat")}`}
@@ -54,7 +60,12 @@ export function MessageTogether(props: CardsProps) {
   const away = useAwayReason();
   if (useReadOnly()) return null;
   return (
-    <Button size="small" icon={MessageSquare} disabledReason={away} onClick={() => showDialog(<Together {...props} />)}>
+    <Button
+      size="small"
+      icon={MessageSquare}
+      disabledReason={away}
+      onClick={() => showDialog(<Together {...props} />)}
+    >
       Message
     </Button>
   );

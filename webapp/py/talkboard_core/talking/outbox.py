@@ -78,7 +78,9 @@ class Outbox(Service):
             raise
         return id
 
-    async def _leg(self, board: str, card: str, id: str, text: str, also: str | None) -> tuple[Leg, Step[Any]]:
+    async def _leg(
+        self, board: str, card: str, id: str, text: str, also: str | None
+    ) -> tuple[Leg, Step[Any]]:
         core = self.core
         core[Boards].require_card(board, card)
         chat = core[Boards].chat(board, card)
@@ -131,7 +133,9 @@ def _trimming(thread: Thread) -> list[Change]:
 
 
 @intent
-async def send_message(core: Core, board: str, cards: list[str], text: str, images: dict[str, list[str]]) -> str:
+async def send_message(
+    core: Core, board: str, cards: list[str], text: str, images: dict[str, list[str]]
+) -> str:
     """Send to a card, or to the two of a conversation. `images` has each card's own stored copies."""
     return await core[Outbox].send(board, cards, text, images)
 

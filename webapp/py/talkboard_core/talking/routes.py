@@ -29,7 +29,11 @@ def route_to(chat: Chat) -> SendRoute:
         return SendRoute(None, "It is on Windows, where messages from WSL cannot reach it.")
     if chat.entry:
         problem = chat.unreachable
-        return SendRoute(None, problem) if problem else SendRoute("relay", "Arrives as a message, not as your prompt")
+        return (
+            SendRoute(None, problem)
+            if problem
+            else SendRoute("relay", "Arrives as a message, not as your prompt")
+        )
     if chat.asleep:
         return SendRoute("wake", "Wakes it with your prompt")
     transcript = chat.transcript
@@ -38,17 +42,21 @@ def route_to(chat: Chat) -> SendRoute:
     return SendRoute("wake", "Resumes it in the background with your prompt")
 
 
-def verb_for(chat: Chat, kind: RouteKind, id: str, text: str, also: str | None) -> ModPrompt | ResumeAgent | Relay:
+def verb_for(
+    chat: Chat, kind: RouteKind, id: str, text: str, also: str | None
+) -> ModPrompt | ResumeAgent | Relay:
     """What sends `text`, as text and never as a command. `also` is the other chat that gets it."""
     if also:
         text = f"[The chat {json.dumps(also, ensure_ascii=False)} gets this too.]\n{text}"
     verb: ModPrompt | ResumeAgent | Relay
     if kind == "mod":  # Claude Code refuses a mod's prompt that starts with a slash
-        verb = ModPrompt(chat.session, WORD_JOINER + text if text.lstrip("\ufeff \t\n").startswith("/") else text)
+        verb = ModPrompt(
+            chat.session, WORD_JOINER + text if text.lstrip("\ufeff \t\n").startswith("/") else text
+        )
     elif kind == "wake":
         verb = ResumeAgent(chat.session, chat.folder, as_text(text))
     else:
-        header = f"[talkboard message {id}] The user typed this on their talkboard. Answer here, as you would them."
+        header = f"[talkboard message {id}] The user typed this on their talkboard. Answer in this chat."
         verb = Relay(chat.session, f"{header}\n{text}")
     if (over := len(verb.text) - (MESSAGE_CHARACTERS if kind == "relay" else PROMPT_CHARACTERS)) > 0:
         raise Refused(f"That is {over:,} characters too long to send.")

@@ -55,7 +55,10 @@ def thread(core: Core, board: str, cards: list[str]) -> list[Said]:
             sent.at,
             sent.text,
             sent.images,
-            [Receipt(card, titles.get(card), states[id, card].state, states[id, card].why) for card in sent.legs],
+            [
+                Receipt(card, titles.get(card), states[id, card].state, states[id, card].why)
+                for card in sent.legs
+            ],
         )
         for id, sent in (found.in_order() if found else [])
     ]
@@ -73,7 +76,10 @@ def talk(core: Core, board: str, cards: list[str]) -> Talk:
     said, ways = thread(core, board, cards), routes(core, board, cards)
     recall = list(dict.fromkeys(each.text for each in reversed(said) if each.text))[:RECALLED]
     named = len({way.note for way in ways.values()}) > 1
-    notes = {card: f"{core[Boards].title(board, card)}: {way.note}" if named else way.note for card, way in ways.items()}
+    notes = {
+        card: f"{core[Boards].title(board, card)}: {way.note}" if named else way.note
+        for card, way in ways.items()
+    }
     problem = next((notes[card] for card, way in ways.items() if not way.kind), None)
     route = None if problem else " · ".join(dict.fromkeys(notes.values()))
     if len(cards) != 1:
