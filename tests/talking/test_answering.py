@@ -11,7 +11,10 @@ QUESTIONS = [
         "question": "Which database?",
         "header": "Database",
         "multiSelect": False,
-        "options": [{"label": "Postgres", "description": "A server"}, {"label": "SQLite", "description": "A file"}],
+        "options": [
+            {"label": "Postgres", "description": "A server"},
+            {"label": "SQLite", "description": "A file"},
+        ],
     },
     {
         "question": "Which checks?",

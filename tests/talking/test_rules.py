@@ -81,7 +81,11 @@ def test_an_image_goes_in_the_folder_that_claude_code_makes(sandbox, name):
 
 
 def test_images_are_deleted_after_a_week_and_bad_ones_refused(tmp_path, monkeypatch):
-    environ = {"HOME": str(tmp_path), "TALKBOARD_DATA": str(tmp_path / "data"), "CLAUDE_CODE_TMPDIR": str(tmp_path)}
+    environ = {
+        "HOME": str(tmp_path),
+        "TALKBOARD_DATA": str(tmp_path / "data"),
+        "CLAUDE_CODE_TMPDIR": str(tmp_path),
+    }
     kept = images.Images(Context(Settings.read(environ)))
 
     def store(data):

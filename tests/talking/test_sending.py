@@ -8,6 +8,7 @@ import threading
 from pathlib import Path
 
 from playwright.sync_api import expect
+
 from rig.chats import wait_for
 from rig.mock_api import text, tool_use
 
