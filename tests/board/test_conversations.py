@@ -82,7 +82,11 @@ def test_a_conversation_is_live_whole_and_only_ever_text(sandbox, board, page):
     expect(page.locator("#root img, #root script")).to_have_count(0)
     assert page.evaluate("window.ran") is None
 
-    while (shown := messages.count()) < 151:
+    # Too deeply nested to be rendered, so it shows as it was written.
+    bob.receive(alice.send(bob, "> " * 5000 + "deep"))
+    expect(messages.last).to_contain_text("> > deep")
+
+    while (shown := messages.count()) < 152:
         page.get_by_role("log", name="Messages").evaluate("log => log.scrollTo(0, -log.scrollHeight)")
         expect(messages).not_to_have_count(shown)
     expect(messages.first).to_contain_text("old message 0.")

@@ -85,7 +85,7 @@ export function ArrowLabel({ board, way, heading, second, faintCount = 0 }: Arro
         if (event.detail === 0) focusDetails();
       }}
     >
-      <Icon role="img" aria-label={names} style={{ rotate }} />
+      <Icon role="img" aria-label={names} style={{ rotate }} data-plain={rotate && ""} />
       {state && <span className="arrow-word truncate">{state.word}</span>}
       {arrow?.reason && !state && <span className="arrow-reason truncate">{arrow.reason}</span>}
       {count > 0 && !second && (

@@ -20,7 +20,7 @@ import type { Point, Size } from "./boxes";
 import { useCamera } from "./camera";
 import { frameAll, ZOOM } from "./framing";
 import { Lines } from "./Lines";
-import { ConnectHint, ConnectLine, EmptyBoard, ViewControls } from "./Overlays";
+import { ConnectHint, ConnectLine, EmptyBoard, FirstHint, ViewControls } from "./Overlays";
 import { holdCards, moveCards, type Places, usePlaces } from "./places";
 import "./canvas.css";
 
@@ -169,6 +169,7 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
         React Flow
       </a>
       {saved.size === 0 && <EmptyBoard board={board} />}
+      {saved.size > 1 && <FirstHint board={board} />}
       <ConnectHint board={board} />
     </Detail>
   );

@@ -7,7 +7,7 @@ import { type FaintArrow, selectPair, useNavigation } from "../shell";
 import { features } from "../shell/Slot";
 import { centre } from "./boxes";
 import { headPath, linePath } from "./curves";
-import { type Link, layOutLinks, linkId, type Way } from "./links";
+import { LABEL_HEIGHT, type Link, layOutLinks, linkId, type Way } from "./links";
 import { type Places, sameRecords } from "./places";
 
 function drawnWays(view: BoardView | null): Way[] {
@@ -114,6 +114,7 @@ const Labels = memo(function Labels({
     <div
       className="labels nopan"
       data-narrow={label.width < 100 || undefined}
+      data-tall={label.height > LABEL_HEIGHT * ways.length || undefined}
       style={{ left: x, top: y, maxWidth: label.width }}
     >
       {ways.map((way, index) => (

@@ -1,10 +1,10 @@
 /** What floats over the canvas. */
 import { MiniMap, useReactFlow, useViewportStore } from "@xyflow/react";
-import { Map as MapIcon, Maximize, MessagesSquare, Minus, Plus } from "lucide-react";
-import { useMemo } from "react";
+import { Map as MapIcon, Maximize, MessagesSquare, Minus, Plus, X } from "lucide-react";
+import { useEffect, useMemo } from "react";
 import { cancelConnecting, useConnecting } from "../arrows/connecting";
 import { useTopicPart } from "../link";
-import { openPanel, useCard, useReadOnly } from "../shell";
+import { openPanel, useCard, useNavigation, useReadOnly } from "../shell";
 import { Slot } from "../shell/Slot";
 import { Button, CopyButton, Empty, IconButton, plural, useStored } from "../ui";
 import { bounds, contains, Occupied, type Size } from "./boxes";
@@ -108,6 +108,30 @@ export function ConnectHint({ board }: { board: string }) {
         Cancel
       </Button>
     </div>
+  );
+}
+
+/** Says how to draw an arrow, until this browser has seen one or the user closes it. */
+export function FirstHint({ board }: { board: string }) {
+  const [learnt, setLearnt] = useStored("knows-arrows", false);
+  const drawn = useTopicPart(
+    "board",
+    learnt ? null : { board },
+    (view) => Object.keys(view?.arrows ?? {}).length > 0,
+  );
+  const busy = useNavigation((at) => at.picked.length > 0);
+  const connecting = useConnecting(({ sources }) => sources.length > 0);
+  useEffect(() => {
+    if (drawn) setLearnt(true);
+  });
+  if (useReadOnly() || learnt || drawn || busy || connecting) return null;
+  return (
+    <p className="first-hint row hint">
+      <span className="truncate">
+        Drag a card's round handle onto another card, and the two chats work together.
+      </span>
+      <IconButton size="small" icon={X} label="Hide this tip" onClick={() => setLearnt(true)} />
+    </p>
   );
 }
 

@@ -1,10 +1,12 @@
 /** Arrows as they are drawn: one line for each pair of cards, with its labels in a free spot. */
-import { around, type Box, centre, grow, Occupied, type Point } from "./boxes";
+import { around, type Box, centre, grow, Occupied, type Point, type Size } from "./boxes";
 import { type Curve, pointAt, route } from "./curves";
 
 export const LABEL_HEIGHT = 24;
+/** A lone label that is short of width may put its reason on two lines. */
+const TWO_LINES = { width: 128, height: 38 };
 /** The widths that a label may get, best first. The last holds only an icon and a count. */
-const WIDTHS = [200, 150, 108, 76, 52] as const;
+const WIDTHS = [200, 128, 100, 76, 52] as const;
 const NARROWEST = 52;
 /** Room for a card's handle, which sticks out of its edge. */
 const CARD_MARGIN = 12;
@@ -53,9 +55,12 @@ function pairUp(ways: readonly Way[]): Map<string, Way[]> {
 function placeLabel(curve: Curve, ways: Way[], taken: Occupied): Pick<Link, "label" | "tether"> {
   const height = LABEL_HEIGHT * ways.length;
   const spots = ALONG.map((t) => pointAt(curve, t));
-  for (const width of WIDTHS.slice(ways.some((way) => way.wordy) ? 0 : 2)) {
+  const wordy = ways.some((way) => way.wordy);
+  const sizes: Size[] = WIDTHS.slice(wordy ? 0 : 1).map((width) => ({ width, height }));
+  if (wordy && ways.length === 1) sizes.splice(1, 0, TWO_LINES);
+  for (const size of sizes) {
     for (const spot of spots) {
-      const label = around(spot, { width, height });
+      const label = around(spot, size);
       if (!taken.touches(label)) return { label, tether: null };
     }
   }

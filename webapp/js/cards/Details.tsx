@@ -4,8 +4,8 @@ import { type CardProps, type DetailsTab, useCard, useNavigation, useReadOnly } 
 import { dismissFailure, useFailure } from "../shell/board";
 import { closeDetails } from "../shell/focus";
 import { Pane } from "../shell/Pane";
-import { Boundary, byOrder, features, Slot } from "../shell/Slot";
-import { IconButton, Menu, Problem, StateDot, Tabs } from "../ui";
+import { byOrder, features, Slot } from "../shell/Slot";
+import { Boundary, IconButton, Menu, Problem, StateDot, Tabs } from "../ui";
 import { About } from "./About";
 import { CardMenuItems } from "./CardMenu";
 import { describeChat } from "./words";

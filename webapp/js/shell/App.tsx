@@ -8,7 +8,7 @@ import { dismissFailure, useBoard, useFailure } from "./board";
 import { useShortcuts } from "./commands";
 import { Locked } from "./Locked";
 import { Rail } from "./Rail";
-import { Boundary, Slot } from "./Slot";
+import { Slot } from "./Slot";
 import { setTitleBoard } from "./title";
 import { Workspace } from "./Workspace";
 
@@ -20,9 +20,7 @@ export function App() {
     <>
       {locked ? <Locked /> : <Page />}
       <Slot name="Mounted" props={{}} />
-      <Boundary>
-        <DialogHost />
-      </Boundary>
+      <DialogHost />
       <TooltipHost />
     </>
   );

@@ -1,7 +1,6 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { IconButton } from "../ui";
-import { Boundary } from "./Slot";
+import { Boundary, IconButton } from "../ui";
 
 interface PaneProps {
   label: string;

@@ -1,8 +1,8 @@
 import { Keyboard, Settings } from "lucide-react";
 import { showSettings, showShortcuts } from "../help/dialogs";
-import { IconButton } from "../ui";
+import { Boundary, IconButton } from "../ui";
 import { togglePanel, useNavigation } from "./navigation";
-import { Boundary, features } from "./Slot";
+import { features } from "./Slot";
 
 /** The buttons down the left edge: one for each side panel, then help and settings. */
 export function Rail({ board }: { board: string | null }) {

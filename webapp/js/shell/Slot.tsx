@@ -1,6 +1,6 @@
 /** The installed features, and drawing what they put in a slot. */
-import { Component, type ComponentType, type ReactNode } from "react";
-import { Button, messageOf, Problem } from "../ui";
+import type { ComponentType } from "react";
+import { Boundary } from "../ui";
 import type { Feature, Slots } from "./feature";
 
 let installed: Feature[] = [];
@@ -16,25 +16,6 @@ export function installFeatures(list: Feature[]): void {
 
 export function features(): readonly Feature[] {
   return installed;
-}
-
-/** Keeps a fault in one part from blanking the page. */
-export class Boundary extends Component<{ children: ReactNode }, { problem: string | null }> {
-  override state = { problem: null };
-
-  static getDerivedStateFromError(error: unknown) {
-    return { problem: messageOf(error) };
-  }
-
-  override render() {
-    if (this.state.problem === null) return this.props.children;
-    const reload = (
-      <Button size="small" onClick={() => location.reload()}>
-        Reload
-      </Button>
-    );
-    return <Problem actions={reload}>This part could not be drawn: {this.state.problem}</Problem>;
-  }
 }
 
 export function Slot<Name extends keyof Slots>({ name, props }: { name: Name; props: Slots[Name] }) {

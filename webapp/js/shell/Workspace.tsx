@@ -5,10 +5,10 @@ import { SelectionBar } from "../arranging/SelectionBar";
 import { Canvas } from "../canvas/Canvas";
 import { CardMenuHost } from "../cards/CardMenu";
 import { useTopicPart } from "../link";
-import { deferred, useStored } from "../ui";
+import { Boundary, deferred, useStored } from "../ui";
 import { openPanel, useNavigation } from "./navigation";
 import { Pane } from "./Pane";
-import { Boundary, features } from "./Slot";
+import { features } from "./Slot";
 
 const Conversation = deferred(() => import("../arrows/Conversation").then((m) => m.Conversation));
 const Details = deferred(() => import("../cards/Details").then((m) => m.Details));

@@ -1,9 +1,9 @@
 import { createRoot } from "react-dom/client";
-import { preloadWhenIdle } from "../ui";
+import { Boundary, preloadWhenIdle } from "../ui";
 import { App } from "./App";
 import type { Feature } from "./feature";
 import { followFragment } from "./navigation";
-import { Boundary, installFeatures } from "./Slot";
+import { installFeatures } from "./Slot";
 import "./shell.css";
 
 /** Draw the page in `#root`. The link must have its source by now. */

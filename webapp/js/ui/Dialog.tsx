@@ -1,8 +1,9 @@
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { Fragment, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { create } from "zustand";
 import { useAction } from "./action";
+import { Boundary } from "./Boundary";
 import { Button, IconButton } from "./Button";
 import { Problem } from "./Status";
 
@@ -19,7 +20,11 @@ export function closeDialog(): void {
 
 export function DialogHost() {
   const { dialog, serial } = useShown();
-  return <Fragment key={serial}>{dialog}</Fragment>;
+  return (
+    <Boundary key={serial} instead={(notice) => <Dialog title="This dialog cannot open">{notice}</Dialog>}>
+      {dialog}
+    </Boundary>
+  );
 }
 
 interface DialogProps {

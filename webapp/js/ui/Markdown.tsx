@@ -1,8 +1,9 @@
 import { memo } from "react";
+import { Boundary } from "./Boundary";
 import { deferred } from "./deferred";
 
 /** Parsing more than this would freeze the page, so longer text shows whole but plain. */
-const LONGEST_PARSED = 60_000;
+const LONGEST_PARSED = 30_000;
 
 function Plain({ text }: { text: string }) {
   return <p>{text}</p>;
@@ -16,14 +17,16 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
   const Body = text.length > LONGEST_PARSED ? Plain : /(```|~~~)\w/.test(text) ? Highlighted : Rendered;
   return (
     <div className="markdown">
-      <Body text={text} />
+      <Boundary instead={() => <Plain text={text} />}>
+        <Body text={text} />
+      </Boundary>
     </div>
   );
 });
 
 /** A block of code, highlighted if `language` (a name or a file extension) is known. */
 export function Code({ text, language }: { text: string; language?: string | null }) {
-  if (!language || !/^\w+$/.test(language) || text.length > LONGEST_PARSED / 2 || text.includes("````")) {
+  if (!language || !/^\w+$/.test(language) || text.length > LONGEST_PARSED || text.includes("````")) {
     return (
       <div className="markdown">
         <pre>

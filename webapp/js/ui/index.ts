@@ -7,6 +7,7 @@ import "./status.css";
 import "./markdown.css";
 
 export { messageOf, useAction } from "./action";
+export { Boundary } from "./Boundary";
 export { Button, CopyButton, IconButton } from "./Button";
 export { Confirm, closeDialog, Dialog, DialogHost, showDialog } from "./Dialog";
 export { deferred, preloadWhenIdle } from "./deferred";
