@@ -56,7 +56,8 @@ def test_two_browsers_that_edit_at_once_lose_nothing(world, view):
     other.browser.begin(
         "connect",
         board=view.id,
-        source=card, target=bob.session_id,
+        source=card,
+        target=bob.session_id,
         reason="r",
         source_note=None,
         target_note=None,

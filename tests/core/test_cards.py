@@ -47,7 +47,7 @@ def test_states(world, view):
     call = chat.tool("Edit", file_path=f"{PROJECT}/src/app.py")
     assert state(view, chat) == ("working", None, "Edit src/app.py")
     chat.status("waiting", "permission prompt")
-    assert state(view, chat) == ("waiting", "permission", "Allow Edit src/app.py")
+    assert state(view, chat) == ("waiting", "permission", "Edit src/app.py")
     chat.result(call)
     call = chat.tool("ExitPlanMode", plan="A plan")
     assert state(view, chat)[:2] == ("waiting", "plan")
@@ -151,6 +151,23 @@ def test_a_clear_while_the_bridge_was_stopped_is_followed(world, view):
     assert view.card(bob)["id"] == id and view.titles == ["bob"]
 
 
+@pytest.mark.parametrize("alone", [True, False])
+def test_a_clear_that_the_registry_hides_is_followed_unless_that_is_a_guess(world, view, alone):
+    bob = world.chat("bob")
+    world.chat("other", PROJECT + ("/sub" if alone else ""))
+    first = view.card(bob)["id"]
+    bob.session_id = new_id()
+    bob.user("<command-name>/clear</command-name>")
+    world.wait(10)
+    bob.tool("Bash", command="make")
+    bob.status("busy")
+    world.wait(10)
+    for board in (view, Board(world.browser())):
+        shown = board.see()["cards"][first]["chat"]
+        assert (shown["session"], shown["state"]) == (bob.session_id if alone else first, "working")
+        assert board.titles == ["bob", "other"]
+
+
 def test_resuming_another_chat_in_the_same_terminal_is_not_a_clear(world, view):
     old = world.chat("old")
     old.prompt("Long ago")
@@ -204,7 +221,7 @@ def test_an_ended_card_outlives_all_of_claude_codes_files(world, view):
     alice, bob = world.chat("alice"), world.chat("bob")
     view.connect(alice, bob)
     bob.close()
-    world.settle()
+    world.wait(2)
     world.move(bob.session_id, None)
     world.journal.clear()
     shown = Board(world.browser()).card(bob)["chat"]

@@ -88,6 +88,7 @@ class World:
         self.pids = itertools.count(100)
         self.files = {}  # by path
         self.identities = {}
+        self.modified = {}  # by session
         self.paths = {}  # of transcripts, by session
         self.state = {}  # the latest event about each registry file, job file, document and plan
         self.journal = []
@@ -101,6 +102,11 @@ class World:
         self.answers = {
             files.Read: lambda call: [bytes(self._file(path)[start:end]) for path, start, end in call.ranges],
             files.Grep: self._grep,
+            files.ListTranscripts: lambda call: [
+                files.FileStat(path, len(self.files[path]), self.modified[id])
+                for id, path in self.paths.items()
+                if path.split("/")[2].startswith(call.prefix)
+            ],
             files.Look: lambda call: [self.folders.get(f, files.Folder(f.rstrip("/"))) for f in call.folders],
             documents.Load: lambda call: self.document(call.name),
             documents.Save: self._save,
@@ -130,6 +136,7 @@ class World:
         if replace or path not in self.files:
             self.files[path], self.identities[path] = bytearray(), str(next(self._serial))
         self.files[path] += data
+        self.modified[session_id] = self.now
 
     def move(self, session_id, path):
         """Move a transcript or, with None, delete it."""
@@ -311,7 +318,10 @@ class Browser:
                 appended = before and before[1] == now[1] and before[2] <= len(data)
                 tail = data[before[2] :] if appended else data[-files.INLINE_BYTES :]
                 yield files.Grew(
-                    id, *now, self.world.now, b"" if len(tail) > files.INLINE_BYTES else bytes(tail)
+                    id,
+                    *now,
+                    self.world.modified.get(id, 0),
+                    b"" if len(tail) > files.INLINE_BYTES else bytes(tail),
                 )
 
     def _carry_out(self, effect):

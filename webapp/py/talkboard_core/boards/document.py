@@ -66,13 +66,15 @@ class Happening(msgspec.Struct, frozen=True):
 
 
 class Board(msgspec.Struct, frozen=True):
+    """The tables have no default: a file that lacks one is damaged, not empty."""
+
     folder: str
     name: str
+    cards: dict[str, Card]
+    arrows: dict[str, Arrow]
+    notes: dict[str, Note]
+    log: dict[str, Happening]
     version: int = 1
-    cards: dict[str, Card] = {}
-    arrows: dict[str, Arrow] = {}
-    notes: dict[str, Note] = {}
-    log: dict[str, Happening] = {}
 
 
 def arrow_id(source: str, target: str) -> str:

@@ -41,7 +41,7 @@ async def open_folder(core: Core, folder: str) -> str:
     while boards.get(id):
         id += "x"
     if not boards.stored(id).damage.get():
-        boards.stored(id).edit([], create=Board(real, base_name(real)))
+        boards.stored(id).edit([], create=Board(real, base_name(real), {}, {}, {}, {}))
     return id
 
 

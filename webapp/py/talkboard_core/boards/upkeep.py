@@ -12,6 +12,7 @@ from talkboard_core.documents import Change, drop, put
 from talkboard_core.kernel import Core, Service, memo, untracked
 
 LINGER = 2 * 60 * 1000
+NOTE_AFTER = 1000
 MAX_LOG = 500
 
 
@@ -23,6 +24,8 @@ class Upkeep(Service):
         self._boards, self._chats = core[Boards], core[Chats]
         core.react(self._share_pasts)
         core.react(self._tend_boards)
+        self._note_at: int | None = None
+        core.react(self._keep_pasts)
 
     def _share_pasts(self) -> None:
         pasts: dict[str, Past] = {}
@@ -39,9 +42,18 @@ class Upkeep(Service):
             return
         for id in self._boards.ids():
             # One kind of change at a time: each may settle what the next would have done.
-            if changes := self._following(id) or self._arriving(id) or self._leaving(id) or self._noting(id):
+            if changes := self._following(id) or self._arriving(id) or self._leaving(id):
                 self._boards.edit(id, changes)
                 return
+
+    def _keep_pasts(self) -> None:
+        """Store what cards must remember. It waits a little, since at a start hundreds change one by one."""
+        changes = {id: self._noting(id) for id in self._boards.ids()} if self.core.live.get() else {}
+        self._note_at = (self._note_at or self.core.now + NOTE_AFTER) if any(changes.values()) else None
+        if self._note_at and self.core.passed(self._note_at):
+            self._note_at = None
+            for id, noted in changes.items():
+                self._boards.edit(id, noted)
 
     def _each_card(self, id: str) -> list[str]:
         board = self._boards.get(id)
@@ -75,7 +87,7 @@ class Upkeep(Service):
             changes.append(drop("cards", twin))
         if not card.removed:
             event = "was cleared" if line.cleared else "went on in another session"
-            changes.append(self._boards.log(f"{card.title or card.past.title} {event}", f"moved-{session}"))
+            changes.append(self._boards.log(f"{self._boards.title(id, card_id)} {event}", f"moved-{session}"))
         return changes
 
     @memo
@@ -120,7 +132,7 @@ class Upkeep(Service):
                 and _has_room(board, f"ended-{card_id}-{ended}", ended)
             ):
                 changes.append(
-                    self._boards.log(f"{card.title or card.past.title} ended", f"ended-{card_id}-{ended}")
+                    self._boards.log(f"{self._boards.title(id, card_id)} ended", f"ended-{card_id}-{ended}")
                 )
         changes += [drop("arrows", arrow) for arrow in board.arrows.keys() - self._boards.arrows(id).keys()]
         if len(board.log) > MAX_LOG:

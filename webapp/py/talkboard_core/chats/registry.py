@@ -88,6 +88,7 @@ class Registry(Service):
         self._presences: dict[str, Presence] = {}
         self._unseen: dict[str, int] = {}
         self._syncing = False
+        self._corrections: dict[tuple[int, str], Move] = {}
         core.on(Hello, self._hello)
         core.on(Journal, self._journal)
         core.on(Registered, self._registered)
@@ -97,6 +98,12 @@ class Registry(Service):
         """The entry of the process that has this session now."""
         presence = self.sessions.get(session)
         return presence.entry if presence and presence.ended is None else None
+
+    def correct(self, entry: Entry, session: str, at: int) -> None:
+        """Take a process to have gone on to `session`, although its file does not say so."""
+        self._corrections[entry.pid, entry.session_id] = Move(session, at)
+        for path in [path for path, known in self._files.items() if known == entry]:
+            self._take(path, entry, at)
 
     def _hello(self, _: Hello) -> None:
         self._syncing, self._files, self._presences = True, {}, {}
@@ -118,17 +125,22 @@ class Registry(Service):
         entry = lenient.attempt(_entry, event.data) if event.data and event.alive else None
         if event.data and event.alive and not entry:
             return  # the last good value holds
-        before = self._files.pop(event.path, None)
+        self._take(event.path, entry, event.at)
+
+    def _take(self, path: str, entry: Entry | None, at: int) -> None:
+        while entry and (move := self._corrections.get((entry.pid, entry.session_id))):
+            entry = msgspec.structs.replace(entry, session_id=move.to, session_since=move.at)
+        before = self._files.pop(path, None)
         same_process = before and entry and before.proc_start == entry.proc_start
         if before and not (entry and same_process and before.session_id == entry.session_id):
             if entry and same_process:
-                self.moves.set(before.session_id, Move(entry.session_id, entry.session_since or event.at))
-            self._leave(before, event.at)
+                self.moves.set(before.session_id, Move(entry.session_id, entry.session_since or at))
+            self._leave(before, at)
         if entry and entry.entrypoint != "sdk-cli":  # a `claude -p` run is no chat
-            self._files[event.path] = entry
-            self._sit(entry, event.path, event.at)
+            self._files[path] = entry
+            self._sit(entry, path)
 
-    def _sit(self, entry: Entry, path: str, at: int) -> None:
+    def _sit(self, entry: Entry, path: str) -> None:
         known = self._presences.get(entry.session_id)
         seats = list(known.seats if known else ())
         if not known:
@@ -148,7 +160,7 @@ class Registry(Service):
         self._presences[entry.session_id] = msgspec.structs.replace(known, ended=at, seats=seats)
         for path, other in self._files.items():
             if other.session_id == entry.session_id:  # it was open in two terminals
-                self._sit(other, path, at)
+                self._sit(other, path)
         self._publish(entry.session_id)
 
     def _publish(self, session: str) -> None:

@@ -62,5 +62,5 @@ def _waiting(waiting_for: str | None, job: Job | None, now: Now) -> Status:
     if waiting_for == "input needed":
         return Status("waiting", needs or "It has a question", "question")
     if first := next(iter(now.calls.values()), None):
-        return Status("waiting", f"Allow {first.step}", "permission")
+        return Status("waiting", first.step, "permission")
     return Status("waiting", needs or (waiting_for or "permission prompt").capitalize(), "permission")

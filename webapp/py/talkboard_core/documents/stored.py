@@ -1,6 +1,6 @@
 """A document as the bridge has it, with this browser's unsaved changes on top."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
@@ -18,6 +18,14 @@ RETRY = 5000
 _object = msgspec.json.Decoder(dict[str, Any])
 
 
+class _Written(NamedTuple):
+    """Our latest save, which need not be decoded again when the bridge sends it back."""
+
+    data: bytes
+    base: dict[str, Any]
+    typed: Any
+
+
 class Stored(Generic[T]):
     """One document, of a struct type with a `version` field whose default is the format's version.
 
@@ -30,6 +38,7 @@ class Stored(Generic[T]):
         self._base: dict[str, Any] | None = None
         self._edited: dict[str, Any] | None = None
         self._etag: str | None = None
+        self._written: _Written | None = None
         self._saving = False
         self._value: Value[T | None] = Value(None)
         self._confirmed: Value[T | None] = Value(None)
@@ -71,12 +80,16 @@ class Stored(Generic[T]):
 
     def take(self, document: Document, *, certain: bool = True) -> None:
         """Rebase on the bridge's copy. One that may be old news is dropped if it is older than ours."""
+        if document.etag and document.etag == self._etag and not document.problem:
+            return
+        ours = self._written if self._written and self._written.data == document.data else None
         try:
-            base = self._read(document)
+            base = ours.base if ours else self._read(document)
             if not certain and base and self._base and _revision(base) < _revision(self._base):
                 return
-            confirmed = self._typed(base)
+            confirmed = ours.typed if ours else self._typed(base)
         except (Refused, msgspec.MsgspecError, RecursionError) as error:
+            self._written = None
             self.damage.set(
                 f"The file {self.name}.json in talkboard's data folder cannot be read ({error}). "
                 "It is left as it is: mend it or move it away."
@@ -86,7 +99,9 @@ class Stored(Generic[T]):
             self.damage.set(None)
         self._base, self._etag = base, document.etag
         self._confirmed.set(confirmed)
-        self.replay()
+        if not ours:
+            self._written = None
+            self.replay()
 
     def replay(self) -> None:
         pending = [] if self.damage.get() else self._pending
@@ -120,7 +135,9 @@ class Stored(Generic[T]):
             while self._pending and self._core.live.get() and not self.damage.get():
                 count, data = len(self._pending), None
                 if self._edited is not None:
-                    data = msgspec.json.encode(self._edited | {"revision": _revision(self._base or {}) + 1})
+                    base = self._edited | {"revision": _revision(self._base or {}) + 1}
+                    data = msgspec.json.encode(base)
+                    self._written = _Written(data, base, self._value.get())
                 try:
                     saved = await self._core.call(Save(self.name, data, self._etag))
                 except Refused as error:
