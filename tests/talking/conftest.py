@@ -1,5 +1,7 @@
 import pytest
 
+from rig.page import card
+
 
 @pytest.fixture
 def with_mod(sandbox, board):
@@ -16,7 +18,7 @@ def open_chat(page, board):
     def open_(chat):
         if not page.url.startswith(board.origin):
             page.goto(board.url)
-        page.locator(f'[data-card="{chat.session_id}"]').press("Enter")
+        card(page, chat).press("Enter")
         return page.get_by_role("textbox", name="Message", exact=True)
 
     return open_

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from rig.chats import wait_for
 from rig.mock_api import text, tool_use
+from rig.page import arrow, button, card, connect_silently
 
 AWKWARD = ["--help me", "!touch ran", "/model opus", "@notes.txt says “é”"]
 PNG = base64.b64decode(
@@ -22,6 +23,12 @@ GIVE_FILE = """(box, [kind, name, bytes]) => {
     const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
     box.dispatchEvent(kind === "paste" ? new ClipboardEvent(kind, init) : new DragEvent(kind, init));
 }"""
+
+STORED_DRAFTS = """() => new Promise((resolve) => {
+    indexedDB.open("talkboard-images").onsuccess = ({ target: { result } }) => {
+        result.transaction("drafts").objectStore("drafts").count().onsuccess = (e) => resolve(e.target.result);
+    };
+})"""
 
 
 def send(box, words):
@@ -46,6 +53,8 @@ def stall(api, word):
 
 
 def test_through_the_mod_text_is_the_users_prompt(sandbox, api, page, with_mod, open_chat, axe):
+    gate = {"type": "command", "command": "! grep -q secret || { echo no secrets >&2; exit 2; }"}
+    sandbox.settings(hooks={"UserPromptSubmit": [{"hooks": [gate]}]})
     settings = (sandbox.config / "settings.json").read_text()
     chat = with_mod()
     box = open_chat(chat)
@@ -70,6 +79,10 @@ def test_through_the_mod_text_is_the_users_prompt(sandbox, api, page, with_mod, 
     box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
     page.reload()
     expect(box).to_have_value("one\ntwo")
+
+    send(box, "a secret")
+    expect(states(page)).to_have_text([re.compile("Will never be read.*no secrets", re.DOTALL)])
+    button(page, "Discard").click()
 
     # The same text three times: the first is read, and the others wait behind it.
     release = stall(api, "again")
@@ -129,12 +142,8 @@ def test_without_the_mod_it_is_a_message_and_a_conversation_reaches_both(sandbox
     page.locator(".talk").get_by_role("button", name="Dismiss").first.click()
     expect(page.get_by_text("With talkboard’s mod")).to_be_hidden()
 
-    page.locator(f'[data-card="{plain.session_id}"] [data-handle]').click()
-    page.locator(f'[data-card="{modded.session_id}"]').click()
-    for tell in page.get_by_role("dialog").get_by_role("checkbox", name=re.compile("^Tell")).all():
-        tell.uncheck()
-    page.get_by_role("button", name="Connect", exact=True).click()
-    page.locator("[data-arrow]").click()
+    connect_silently(page, plain, modded)
+    arrow(page, plain, modded).click()
     send(page.get_by_placeholder("Write to both chats"), "/agree on a name")
     said = page.locator("[data-message]", has_text="/agree on a name")
     expect(said.get_by_text(re.compile("^(plain|modded): Read$"))).to_have_count(2)
@@ -142,6 +151,13 @@ def test_without_the_mod_it_is_a_message_and_a_conversation_reaches_both(sandbox
     assert prompts(modded) == ['[The chat "plain" gets this too.]\n/agree on a name']
     page.reload()
     expect(said.get_by_text(re.compile("^(plain|modded): Read$"))).to_have_count(2)
+
+    card(page, modded).click()
+    card(page, plain).click(modifiers=["Shift"])
+    button(page, "Message").click()
+    page.get_by_role("dialog").get_by_role("textbox").fill("to each")
+    button(page, "Send to 2 chats").click()
+    wait_for(lambda: "to each" in prompts(modded) and "to each" in plain.received[-1]["body"], "both")
 
 
 def test_a_chat_reads_an_image_unasked_and_its_suggestion_is_offered(api, page, with_mod, open_chat):
@@ -159,7 +175,7 @@ def test_a_chat_reads_an_image_unasked_and_its_suggestion_is_offered(api, page, 
     expect(page.get_by_text("fake.png is not a PNG, JPEG, GIF or WebP image.")).to_be_visible()
     box.evaluate(GIVE_FILE, ["paste", "shot.png", list(PNG)])
     expect(page.get_by_alt_text("shot.png")).to_have_js_property("naturalWidth", 1)
-    page.wait_for_function("async () => (await indexedDB.databases()).some(d => d.name.includes('images'))")
+    wait_for(lambda: page.evaluate(STORED_DRAFTS), "the image to be stored")
     box.fill("look")
     page.reload()
     expect(page.get_by_alt_text("shot.png")).to_be_visible()

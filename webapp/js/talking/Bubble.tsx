@@ -15,7 +15,7 @@ const STATES: Record<Receipt["state"], [LucideIcon, string]> = {
 export function ReceiptLine({ receipt }: { receipt: Receipt }) {
   const [Icon, words] = STATES[receipt.state];
   return (
-    <p className="said-state row" data-state={receipt.state} role="status">
+    <p className="said-state" data-state={receipt.state} role="status">
       <Icon aria-hidden />
       <span>
         {receipt.to && `${receipt.to}: `}

@@ -1,9 +1,9 @@
 /** The send box: its keys, its draft, and putting back what could not be sent. */
 import { SendHorizontal } from "lucide-react";
-import { type KeyboardEvent, useId, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
 import type { CardView, Talk } from "../generated/core";
 import { act } from "../link";
-import { useAwayReason } from "../shell";
+import { attempt, useAwayReason } from "../shell";
 import { IconButton, Keys, messageOf, Problem, TextArea, useDraft } from "../ui";
 import type { Attached } from "./attached";
 import { AttachButton, ImageTray, storeImages, useImages } from "./images";
@@ -32,6 +32,13 @@ export function useMessage(board: string, cards: CardView[]) {
   const images = useImages(key);
   const [problem, setProblem] = useState<string | null>(null);
   const queue = useRef<Promise<unknown>>(Promise.resolve());
+  const shown = useRef(false);
+  useEffect(() => {
+    shown.current = true;
+    return () => {
+      shown.current = false;
+    };
+  }, []);
 
   function putBack(words: string, attached: Attached[]) {
     setText((typed) => [words, typed].filter(Boolean).join("\n\n"));
@@ -59,7 +66,8 @@ export function useMessage(board: string, cards: CardView[]) {
       for (const old of [...sentImages.keys()].slice(0, -REMEMBERED_SENDS)) sentImages.delete(old);
     } catch (error) {
       putBack(words, attached);
-      setProblem(messageOf(error));
+      if (shown.current) setProblem(messageOf(error));
+      else void attempt(Promise.reject(`Not sent, and back in its box. ${messageOf(error)}`), cards[0]?.id);
     }
   }
 

@@ -30,7 +30,7 @@ function ToOne({ board, card }: CardProps) {
     <div className="talk stack">
       {talk && talk.pending.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-        <section className="outgoing" aria-label="Not read yet" tabIndex={0}>
+        <section className="outgoing" aria-label="On the way" tabIndex={0}>
           <div className="stack tight">
             {talk.pending.map((said) => {
               const forget = () => attempt(act("forget_message", { cards: [card.id], id: said.id }), card.id);
