@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -89,7 +90,8 @@ def test_images_are_deleted_after_a_week_and_bad_ones_refused(tmp_path, monkeypa
     kept = images.Images(Context(Settings.read(environ)))
 
     def store(data):
-        return Path(asyncio.run(kept.store(StoreImage("/my/shop", data))))
+        with ThreadPoolExecutor() as thread:  # Playwright may have an event loop on this one
+            return Path(thread.submit(asyncio.run, kept.store(StoreImage("/my/shop", data))).result())
 
     old = store(GIF)
     assert re.fullmatch(r"claude-\d+/-my-shop/talkboard/[0-9a-f]{24}\.gif", str(old.relative_to(tmp_path)))

@@ -26,7 +26,8 @@ GIVE_FILE = """(box, [kind, name, bytes]) => {
 
 STORED_DRAFTS = """() => new Promise((resolve) => {
     indexedDB.open("talkboard-images").onsuccess = ({ target: { result } }) => {
-        result.transaction("drafts").objectStore("drafts").count().onsuccess = (e) => resolve(e.target.result);
+        const drafts = result.transaction("drafts").objectStore("drafts");
+        drafts.count().onsuccess = ({ target }) => resolve(target.result);
     };
 })"""
 
