@@ -146,8 +146,7 @@ def measure(playwright, product: Product, day: Day) -> dict[str, list[float]]:
         found["conversation"] = changes(screen, product.message, [day.talk] * len(day.chats))
         screen.page.keyboard.press("Escape")
         found["server memory"].append(peak_bytes(product.process))
-        if isinstance(product, Talkboard):
-            found["worker memory"].append(screen.worker_bytes())
+        found["page and worker memory"].append(screen.renderer_bytes())
 
     for pair in itertools.pairwise([*day.real, day.real[0]]):
         with ExitStack() as serving, Screen(playwright, product.profile) as screen:
@@ -188,7 +187,7 @@ def table(ours: dict, peer: dict) -> list[tuple[str, str]]:
         rows.append((label, columns(*cells)))
     exact = ("" if not side else "yes" if all(side["exact"]) else "NO" for side in (ours, peer))
     rows.append(("notes arrive word for word", columns(*exact)))
-    for name in ("server memory", "worker memory", "relay memory"):
+    for name in ("server memory", "page and worker memory", "relay memory"):
         peaks = (f"{max(side[name]) / MB:.0f} MB" if side.get(name) else "" for side in (ours, peer))
         rows.append((name, columns(*peaks)))
     return rows

@@ -13,7 +13,6 @@ from rig.browser import VIEWPORT, chromium
 
 STOPWATCH = (Path(__file__).parent / "stopwatch.js").read_text()
 PATIENCE = 45_000
-WORKER_MEMORY = "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0) }"
 
 
 class Screen:
@@ -27,7 +26,8 @@ class Screen:
         self.page = self.context.pages[0]
         self.page.add_init_script(STOPWATCH)
         children = psutil.Process().children(recursive=True)
-        self.process = next(child for child in children if _has_option(child, f"--user-data-dir={profile}"))
+        # Its helpers have the option too, and come later in the list.
+        self.process = next(child for child in children if f"--user-data-dir={profile}" in _options(child))
         settle([self.process], most=5)
 
     def __enter__(self):
@@ -62,38 +62,16 @@ class Screen:
         """When the present page began to load."""
         return self.page.evaluate("Date.now() - performance.now()") / 1000
 
-    def worker_bytes(self) -> int:
-        """The shared worker's heap, its buffers and its WebAssembly memory, which never shrinks."""
-        session = self.context.browser.new_browser_cdp_session()
-        targets = session.send("Target.getTargets")["targetInfos"]
-        worker = next(target for target in targets if target["type"] == "shared_worker")
-        attached = session.send("Target.attachToTarget", {"targetId": worker["targetId"], "flatten": False})
-        heard = []
-        session.on(
-            "Target.receivedMessageFromTarget", lambda event: heard.append(json.loads(event["message"]))
-        )
-
-        def ask(method, **params):
-            heard.clear()
-            message = json.dumps({"id": 1, "method": method, "params": params})
-            session.send("Target.sendMessageToTarget", {**attached, "message": message})
-            while not (answers := [answer for answer in heard if "id" in answer]):
-                self.page.wait_for_timeout(20)
-            return answers[0]["result"]
-
-        heap = ask("Runtime.getHeapUsage")
-        prototype = ask("Runtime.evaluate", expression="WebAssembly.Memory.prototype")["result"]["objectId"]
-        memories = ask("Runtime.queryObjects", prototypeObjectId=prototype)["objects"]["objectId"]
-        wasm = ask("Runtime.callFunctionOn", objectId=memories, functionDeclaration=WORKER_MEMORY)
-        session.detach()
-        return heap["totalSize"] + heap.get("backingStorageSize", 0) + wasm["result"]["value"]
+    def renderer_bytes(self) -> int:
+        """The peak of the process that holds the page and the worker, so an upper bound on either."""
+        children = self.process.children(recursive=True)
+        return max(peak_bytes(child) for child in children if "--type=renderer" in _options(child))
 
 
-def _has_option(process: psutil.Process, option: str) -> bool:
+def _options(process: psutil.Process) -> list[str]:
     with suppress(psutil.Error):
-        words = " ".join(process.cmdline()).split()
-        return option in words and not any(word.startswith("--type=") for word in words)
-    return False
+        return " ".join(process.cmdline()).split()
+    return []
 
 
 def cpu_seconds(roots: list[psutil.Process]) -> float:

@@ -49,7 +49,8 @@ def fresh_board():
 
 
 def memory(board: Talkboard, screen: Screen) -> str:
-    return f"bridge {peak_bytes(board.process) / MB:.0f} MB, worker {screen.worker_bytes() / MB:.0f} MB"
+    bridge, browser = peak_bytes(board.process) / MB, screen.renderer_bytes() / MB
+    return f"bridge {bridge:.0f} MB, page and worker {browser:.0f} MB"
 
 
 def pan(screen: Screen) -> str:
