@@ -127,6 +127,14 @@ def connect(product: Product, screen: Screen, pair: list) -> tuple[float, bool]:
     return arrived.result() - screen.pressed(), all(any(text in body for text in shown) for body in bodies)
 
 
+def idle(product: Product, screen: Screen, scale: float) -> float:
+    """The share of a core used while nothing happens, once the start is well past."""
+    everything = [product.process, screen.process]
+    settle(everything, most=30)
+    time.sleep(max(5, 10 * scale))
+    return cpu_share(everything, max(5, 25 * scale))
+
+
 def measure(playwright, product: Product, day: Day) -> dict[str, list[float]]:
     """Every figure for one board."""
     found = defaultdict(list)
@@ -135,10 +143,7 @@ def measure(playwright, product: Product, day: Day) -> dict[str, list[float]]:
         product.open_dialog(screen.page, *day.pair)
         product.submit_dialog(screen.page, tell=False)
         screen.page.keyboard.press("Escape")
-        everything = [product.process, screen.process]
-        settle(everything, most=30)
-        time.sleep(5 * min(day.scale, 1))  # for whatever it stores late
-        found["idle"].append(cpu_share(everything, max(5, 20 * day.scale)))
+        settle([product.process, screen.process], most=30)
         retitle = [lambda mark, chat=chat: chat.meta("custom-title", customTitle=mark) for chat in day.chats]
         found["card"] = changes(screen, product.card, retitle)
         product.click_arrow(screen.page, *day.pair)
@@ -146,7 +151,9 @@ def measure(playwright, product: Product, day: Day) -> dict[str, list[float]]:
         found["conversation"] = changes(screen, product.message, [day.talk] * len(day.chats))
         screen.page.keyboard.press("Escape")
         found["server memory"].append(peak_bytes(product.process))
-        found["page and worker memory"].append(screen.renderer_bytes())
+        found["tab memory"].append(screen.renderer_bytes())
+        if isinstance(product, Talkboard):
+            found["of which the worker"].append(screen.worker_bytes())
 
     for pair in itertools.pairwise([*day.real, day.real[0]]):
         with ExitStack() as serving, Screen(playwright, product.profile) as screen:
@@ -160,6 +167,8 @@ def measure(playwright, product: Product, day: Day) -> dict[str, list[float]]:
             screen.page.reload(wait_until="commit")
             reload = screen.drawn("painted") - screen.loaded()
             screen.drawn("live")
+            if not found["idle"]:
+                found["idle"].append(idle(product, screen, min(day.scale, 1)))
             notes, exact = connect(product, screen, list(pair))
             figures = {"painted": painted, "live": live, "click": click, "reload": reload, "notes": notes}
             for name, figure in (figures | {"exact": exact}).items():
@@ -187,7 +196,7 @@ def table(ours: dict, peer: dict) -> list[tuple[str, str]]:
         rows.append((label, columns(*cells)))
     exact = ("" if not side else "yes" if all(side["exact"]) else "NO" for side in (ours, peer))
     rows.append(("notes arrive word for word", columns(*exact)))
-    for name in ("server memory", "page and worker memory", "relay memory"):
+    for name in ("server memory", "tab memory", "of which the worker", "relay memory"):
         peaks = (f"{max(side[name]) / MB:.0f} MB" if side.get(name) else "" for side in (ours, peer))
         rows.append((name, columns(*peaks)))
     return rows

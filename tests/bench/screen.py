@@ -62,8 +62,30 @@ class Screen:
         """When the present page began to load."""
         return self.page.evaluate("Date.now() - performance.now()") / 1000
 
+    def worker_bytes(self) -> int:
+        """The shared worker's heap, its buffers and Python's memory, which never shrinks."""
+        session = self.context.browser.new_browser_cdp_session()
+        targets = session.send("Target.getTargets")["targetInfos"]
+        worker = next(target for target in targets if target["type"] == "shared_worker")
+        attached = session.send("Target.attachToTarget", {"targetId": worker["targetId"], "flatten": False})
+        heard = []
+        session.on("Target.receivedMessageFromTarget", lambda event: heard.append(event["message"]))
+
+        def ask(method, **params):
+            heard.clear()
+            message = json.dumps({"id": 1, "method": method, "params": params})
+            session.send("Target.sendMessageToTarget", {**attached, "message": message})
+            while not (answers := [answer for answer in map(json.loads, heard) if "id" in answer]):
+                self.page.wait_for_timeout(20)
+            return answers[0]["result"]
+
+        heap = ask("Runtime.getHeapUsage")
+        python = ask("Runtime.evaluate", expression="pythonBytes()")["result"]["value"]
+        session.detach()
+        return heap["totalSize"] + heap["backingStorageSize"] + python
+
     def renderer_bytes(self) -> int:
-        """The peak of the process that holds the page and the worker, so an upper bound on either."""
+        """The peak of the process that holds the page, and its worker if it has one."""
         children = self.process.children(recursive=True)
         return max(peak_bytes(child) for child in children if "--type=renderer" in _options(child))
 

@@ -49,8 +49,12 @@ def fresh_board():
 
 
 def memory(board: Talkboard, screen: Screen) -> str:
-    bridge, browser = peak_bytes(board.process) / MB, screen.renderer_bytes() / MB
-    return f"bridge {bridge:.0f} MB, page and worker {browser:.0f} MB"
+    sizes = {
+        "bridge": peak_bytes(board.process),
+        "worker": screen.worker_bytes(),
+        "tab": screen.renderer_bytes(),
+    }
+    return ", ".join(f"{name} {size / MB:.0f} MB" for name, size in sizes.items())
 
 
 def pan(screen: Screen) -> str:

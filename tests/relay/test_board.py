@@ -8,14 +8,7 @@ from playwright.sync_api import expect
 
 from rig.bridge import Bridge
 from rig.chats import wait_for
-
-
-def card(page, chat):
-    return page.locator(f'[data-card="{chat.session_id}"]')
-
-
-def arrow(page, source, target):
-    return page.locator(f'[data-arrow="{source.session_id}>{target.session_id}"]')
+from rig.page import arrow, button, card, open_board
 
 
 def notes(chat):
@@ -31,20 +24,19 @@ def open_dialog(page, source, target):
 
 
 def connect(page, source, target):
-    open_dialog(page, source, target).get_by_role("button", name="Connect", exact=True).click()
+    button(open_dialog(page, source, target), "Connect").click()
 
 
 def test_two_chats_are_connected_talk_and_are_found_again_after_a_restart(sandbox, board, page, new_page):
     alice, bob = sandbox.start_named("alice", "bob")
-    page.goto(board.url)
+    open_board(page, board, alice, bob)
     expect(page.locator("[data-card]")).to_have_count(2)
     card(page, alice).locator("[data-handle]").drag_to(card(page, bob), steps=5)
     dialog = page.get_by_role("dialog")
     dialog.get_by_label("Reason").fill("agree on the “users” <schema>")
-    drafts = dialog.get_by_role("textbox", name="Note to").all
     expect(dialog.get_by_role("textbox", name="Note to bob")).to_have_value(re.compile("<schema>"))
-    shown = [draft.input_value() for draft in drafts()]
-    dialog.get_by_role("button", name="Connect", exact=True).click()
+    shown = [draft.input_value() for draft in dialog.get_by_role("textbox", name="Note to").all()]
+    button(dialog, "Connect").click()
 
     expect(arrow(page, alice, bob)).to_have_attribute("data-state", "delivered")
     for chat, text in zip((alice, bob), shown, strict=True):
@@ -74,7 +66,7 @@ def test_two_chats_are_connected_talk_and_are_found_again_after_a_restart(sandbo
 
 def test_an_arrow_follows_a_rename_then_a_clear_and_an_exit_with_no_tab_open(sandbox, board, page, new_page):
     alice, bob = sandbox.start_named("alice", "bob")
-    page.goto(board.url)
+    open_board(page, board, alice, bob)
     connect(page, alice, bob)
     expect(arrow(page, alice, bob)).to_have_attribute("data-state", "delivered")
     arrow(page, alice, bob).click()
@@ -112,7 +104,7 @@ def test_a_sleeping_agent_is_woken_for_its_note_and_a_held_note_shows(sandbox, b
     holder = sandbox.start("--name", "holder", "--settings", json.dumps({"crossSessionInbound": "hold"}))
     wait_for(lambda: agent.state["state"] == "done", "the agent's task")
     agent.stop()
-    page.goto(board.url)
+    open_board(page, board, agent, holder)
     connect(page, agent, holder)
 
     expect(arrow(page, agent, holder)).to_have_attribute("data-state", "held")
@@ -134,10 +126,10 @@ def test_a_bridge_killed_mid_send_neither_loses_nor_repeats_a_note(sandbox, page
     claude.chmod(0o755)
     alice, bob = sandbox.start_named("alice", "bob")
     with Bridge(sandbox.env | {"TALKBOARD_CLAUDE": str(claude)}, sandbox.project) as board:
-        page.goto(board.url)
+        open_board(page, board, alice, bob)
         dialog = open_dialog(page, alice, bob)
         psutil.Process(bob.pid).suspend()
-        dialog.get_by_role("button", name="Connect", exact=True).click()
+        button(dialog, "Connect").click()
         wait_for(lambda: results.exists() and results.read_text().count("tool_use_result") == 2, "the sends")
         expect(arrow(page, alice, bob)).to_have_attribute("data-state", "sending")
         board.kill()

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import psutil
 from anyio.from_thread import start_blocking_portal
-from talkboard.server import Bridge
 
 from rig.chats import wait_for
 from rig.records import new_id
+from talkboard.server import Bridge
 from talkboard.settings import Settings
 from talkboard_wire.plans import PlanState, Step, Submit
 from talkboard_wire.relay import Relay
