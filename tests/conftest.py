@@ -1,5 +1,6 @@
 """Fixtures for every test. The rig is imported late, as the core's tests run in Pyodide too."""
 
+import asyncio
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,6 +11,15 @@ settings.register_profile(
     "talkboard", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("talkboard")
+
+PLAYWRIGHT_LOOP = pytest.StashKey[asyncio.AbstractEventLoop]()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Playwright leaves its loop marked as running, which would fail `asyncio.run` in every later test."""
+    if loop := item.config.stash.get(PLAYWRIGHT_LOOP, None):
+        asyncio._set_running_loop(loop if "playwright" in item.fixturenames else None)
 
 
 @pytest.fixture(scope="session")
@@ -40,22 +50,25 @@ def sandbox(tmp_path, api):
 
 
 @pytest.fixture(scope="session")
-def playwright():
+def playwright(pytestconfig):
     from playwright.sync_api import expect, sync_playwright
 
     from rig.browser import TIMEOUT
 
     expect.set_options(timeout=TIMEOUT)
     with sync_playwright() as driver:
+        loop = pytestconfig.stash[PLAYWRIGHT_LOOP] = asyncio.get_running_loop()
         yield driver
+        asyncio._set_running_loop(loop)
 
 
 @pytest.fixture(scope="session")
-def browser(playwright):
+def browser(playwright, pytestconfig):
     from rig.browser import chromium
 
     with playwright.chromium.launch(executable_path=chromium()) as launched:
         yield launched
+        asyncio._set_running_loop(pytestconfig.stash[PLAYWRIGHT_LOOP])
 
 
 @pytest.fixture
