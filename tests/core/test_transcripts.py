@@ -101,6 +101,12 @@ def test_odd_text_survives():
     assert folded(EVENTFUL).facts.first_prompt.value == "half an emoji \ufffd, a separator and a whole one 😀"
 
 
+def test_a_step_cannot_be_made_to_read_as_another():
+    assert (
+        words.step("Bash", {"command": "touch \x1b[2K\u202etxt.exe\x08"}) == "Bash touch \ufffdtxt.exe\ufffd"
+    )
+
+
 def test_a_bom_and_crlf_change_nothing():
     fold = folded(b"\xef\xbb\xbf" + EVENTFUL.replace(b"\n", b"\r\n"))
     assert (fold.facts.title, len(fold.mail.sends), len(fold.mail.receipts)) == ("Mine é", 2, 1)

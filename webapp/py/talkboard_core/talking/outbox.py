@@ -4,7 +4,7 @@ from typing import Any
 
 from talkboard_core.boards.service import Boards
 from talkboard_core.documents import Change, Documents, add, drop, put
-from talkboard_core.kernel import Core, Refused, Service, Table, intent
+from talkboard_core.kernel import Away, Core, Refused, Service, Table, intent
 from talkboard_core.plans import Plans
 from talkboard_core.plans.service import UNDER_WAY
 from talkboard_core.talking.document import PREFIX, Leg, Sent, Thread, name_of, stored
@@ -73,6 +73,8 @@ class Outbox(Service):
             problems = [state.problem or "" for state in states if state and state.progress == "failed"]
             if len(problems) == len(steps):
                 raise Refused(" ".join(dict.fromkeys(problems)))
+        except Away:
+            pass  # it may have left, so it stays on screen until the transcript settles that
         except Refused:
             thread.edit([drop("messages", id)])
             raise

@@ -9,6 +9,7 @@ INTERRUPTED = "[Request interrupted by user"
 _NOT_THE_PERSON = ("<local-command-", "<bash-stdout>", "<bash-stderr>", "<task-notification>", INTERRUPTED)
 _INJECTED = re.compile(r"<(ide_\w+|system-reminder)>.*?(?:</\1>|\Z)", re.DOTALL)
 _ANSI = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_DECEIVING = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # they hide or reorder text
 _MODEL = re.compile(r"claude-(?:([a-z]+)-)?(\d+)(?:-(\d{1,2}))?(?:-([a-z]+))?(?![\d])")
 _MAIN_INPUTS = (
     "command",
@@ -25,7 +26,7 @@ _MAIN_INPUTS = (
 
 def short(text: str, limit: int = 160) -> str:
     """One line of at most `limit` characters."""
-    line = " ".join(plain(text.lstrip()[: limit * 4]).split())
+    line = _DECEIVING.sub("\ufffd", " ".join(plain(text.lstrip()[: limit * 4]).split()))
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
