@@ -76,7 +76,14 @@ def test_the_view_keeps_what_matters_in_sight_and_survives_a_reload(sandbox, boa
     expect(card(page, last)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("document.documentElement.scrollWidth") == 900
 
+    edge = page.get_by_role("separator", name="Resize the details").bounding_box()["x"]
+    page.mouse.move(edge, 300)
+    page.mouse.down()
+    page.mouse.move(edge + 80, 300, steps=4)
+    page.mouse.up()
     settled(page)
+    width = details.bounding_box()["width"]
+    assert 350 < width < 370
     card(page, first).hover()
     page.mouse.down()
     page.mouse.move(200, 80, steps=4)
@@ -89,6 +96,8 @@ def test_the_view_keeps_what_matters_in_sight_and_survives_a_reload(sandbox, boa
     settled(page)
     after = card(page, first).bounding_box()
     assert all(abs(after[key] - before[key]) < 1.5 for key in before)
+
+    assert abs(details.bounding_box()["width"] - width) < 1.5
 
     newcomer = sandbox.fake("newcomer")
     expect(card(page, newcomer)).to_be_in_viewport(ratio=0.99)

@@ -57,9 +57,12 @@ export function useCamera(board: string, cards: Places, screen: Size, startsFitt
     const before = seen.current.cards;
     seen.current.cards = now;
     const added = [...now.values()].filter(({ id }) => !before.has(id));
-    if (added.length === 0 || held.current) return;
-    if (fitted.current || before.size === 0) return fitAll();
+    if (now === before || held.current) return;
     const showing = visiblePart(current(), screen);
+    // An undo, or another tab's edit, may leave nothing in sight.
+    const lost = ![...now.values()].some((card) => overlap(showing, card));
+    if (added.length === 0) return lost ? fitAll() : undefined;
+    if (fitted.current || before.size === 0) return fitAll();
     go(
       revealWith(
         added,
