@@ -1,0 +1,106 @@
+/** One entry of a conversation. */
+import { memo } from "react";
+import type { ChatEntry } from "../generated/core";
+import { Badge, CopyButton, Time } from "../ui";
+import { Call, Fold } from "./Call";
+import { Images } from "./Images";
+import { useLoaded } from "./loaded";
+import { Text } from "./Text";
+
+const SPOKEN = new Set<ChatEntry["kind"]>([
+  "prompt",
+  "command",
+  "reply",
+  "peer",
+  "question",
+  "plan",
+  "error",
+]);
+
+export const Entry = memo(function Entry({ entry, marked }: { entry: ChatEntry; marked: boolean }) {
+  return (
+    <div
+      className="entry"
+      data-entry={entry.id}
+      data-message={SPOKEN.has(entry.kind) ? entry.id : undefined}
+      data-kind={entry.kind}
+      data-state={entry.state ?? entry.queued ?? undefined}
+      data-anchor={marked || undefined}
+    >
+      {entry.state ? <Call entry={entry} /> : <Said entry={entry} />}
+    </div>
+  );
+});
+
+function Said({ entry }: { entry: ChatEntry }) {
+  const { kind, label, text, at, queued, line } = entry;
+  const time = at > 0 && <Time at={at} format="clock" />;
+  switch (kind) {
+    case "mark":
+      return text ? (
+        <Fold summary={<span className="truncate">{label}</span>}>
+          <Text entry={entry} />
+        </Fold>
+      ) : (
+        <p className="entry-rule">{label}</p>
+      );
+    case "output":
+      return text.includes("\n") || text.length > 120 ? (
+        <Fold summary={<span className="truncate mono">{text.slice(0, 120)}</span>}>
+          <div className="mono">
+            <Text entry={entry} plain />
+          </div>
+        </Fold>
+      ) : (
+        <p className="verbatim mono muted">{text}</p>
+      );
+    case "error":
+      return <Text entry={entry} plain />;
+    case "reply":
+      return (
+        <>
+          <Text entry={entry} />
+          {entry.final && (
+            <div className="entry-byline row tight">
+              {time}
+              {!entry.clipped && <CopyButton text={text} label="Copy this reply" />}
+            </div>
+          )}
+        </>
+      );
+    case "peer":
+      return (
+        <div className="entry-bubble">
+          <div className="entry-byline row">
+            <b className="truncate">From {label || "another chat"}</b>
+            {time}
+          </div>
+          <Text entry={entry} />
+        </div>
+      );
+    default:
+      return (
+        <>
+          <div className="entry-bubble">
+            {entry.images > 0 && line && <Pasted line={line} />}
+            {text && <Text entry={entry} plain />}
+          </div>
+          <div className="entry-byline row">
+            {label && <span>{label}</span>}
+            {queued && (
+              <Badge tone={queued === "waiting" ? "accent" : "neutral"}>
+                {queued === "waiting" ? "Queued" : "Queued, then read mid-turn"}
+              </Badge>
+            )}
+            {time}
+          </div>
+        </>
+      );
+  }
+}
+
+function Pasted({ line }: { line: NonNullable<ChatEntry["line"]> }) {
+  const { value, problem } = useLoaded("pasted_images", { line });
+  if (problem || value?.length === 0) return <p className="muted">[An image that cannot be shown now]</p>;
+  return <Images urls={value ?? []} label="Pasted image" />;
+}

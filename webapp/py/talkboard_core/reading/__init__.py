@@ -1,0 +1,1 @@
+"""Reading a chat: its whole conversation, a window at a time."""
