@@ -23,7 +23,6 @@ interface NoteChoice {
 }
 
 const UNTOUCHED: NoteChoice = { tell: true, text: null };
-const BLANK = { reason: "", source: UNTOUCHED, target: UNTOUCHED };
 
 /** Start the relay while the user types. Gives a sentence to show if a real model will carry the notes. */
 export function useWarmRelay(): string | null {
@@ -34,9 +33,21 @@ export function useWarmRelay(): string | null {
   return remark;
 }
 
-export function ConnectDialog({ board, source, target }: { board: string; source: string; target: string }) {
+interface ConnectProps {
+  board: string;
+  source: string;
+  target: string;
+  /** The reason to start from. */
+  suggested: string;
+}
+
+export function ConnectDialog({ board, source, target, suggested }: ConnectProps) {
   const [from, to] = [useCard(board, source), useCard(board, target)];
-  const [form, setForm, forget] = useDraft(`connect.${board}.${source}.${target}`, BLANK);
+  const [form, setForm, forget] = useDraft(`connect.${board}.${source}.${target}`, {
+    reason: suggested,
+    source: UNTOUCHED,
+    target: UNTOUCHED,
+  });
   const [drafts, setDrafts] = useState<NoteDrafts>();
   const [failure, setFailure] = useState<string | null>(null);
   const remark = useWarmRelay();

@@ -53,7 +53,7 @@ export function Conversation({ board, pair }: { board: string; pair: readonly [s
         {arrow?.alerts.map((alert) => (
           <AlertNotice key={alert.id} board={board} arrow={arrow} alert={alert} />
         ))}
-        {arrow?.silent && !readOnly && <Silent board={board} arrow={arrow} />}
+
         <Slot name="ConversationTop" props={props} />
       </div>
       <Thread {...props} />
@@ -88,6 +88,7 @@ function Actions({ board, source, target, arrow, twoWay }: PairProps & { twoWay:
   const title = `${source.title} from ${target.title}`;
   return (
     <>
+      {arrow.silent && <StartButton board={board} arrow={arrow} />}
       <Button
         size="small"
         icon={Pencil}
@@ -102,6 +103,7 @@ function Actions({ board, source, target, arrow, twoWay }: PairProps & { twoWay:
       >
         Disconnect
       </Button>
+
       {twoWay && (
         <Button size="small" icon={ArrowLeftRight} onClick={() => selectPair(target.id, source.id)}>
           The other arrow
@@ -111,22 +113,19 @@ function Actions({ board, source, target, arrow, twoWay }: PairProps & { twoWay:
   );
 }
 
-function Silent({ board, arrow }: { board: string; arrow: ArrowView }) {
+function StartButton({ board, arrow }: { board: string; arrow: ArrowView }) {
   const start = useAction(() => act("start_arrow", { board, arrow: arrow.id }));
-  const button = (
-    <Button
-      size="small"
-      icon={Play}
-      busy={start.running}
-      disabledReason={useAwayReason()}
-      onClick={() => start.run()}
-    >
-      Tell them to start
-    </Button>
-  );
   return (
     <>
-      <Notice actions={button}>Neither has been told to start.</Notice>
+      <Button
+        size="small"
+        icon={Play}
+        busy={start.running}
+        disabledReason={useAwayReason()}
+        onClick={() => start.run()}
+      >
+        Tell them to start
+      </Button>
       <Problem>{start.problem}</Problem>
     </>
   );

@@ -71,7 +71,8 @@ export function Thread(props: PairProps) {
     <div className="thread" ref={scroller} role="log" aria-label="Messages" tabIndex={0}>
       {conversation && complete && rows.length === 0 ? (
         <Empty icon={MessagesSquare} title="Nothing sent yet">
-          What they send each other shows here as it happens.
+          {props.arrow?.silent && "Neither has been told to start. "}What they send each other shows here as
+          it happens.
         </Empty>
       ) : (
         <div className="thread-entries">

@@ -37,8 +37,9 @@ export function cancelConnecting(): boolean {
 
 useNavigation.subscribe((now, before) => now.board !== before.board && cancelConnecting());
 
-export function askToConnect(board: string, source: string, target: string): void {
-  showDialog(<ConnectDialog board={board} source={source} target={target} />);
+/** Open the connect dialog, with `reason` filled in if one is given. */
+export function askToConnect(board: string, source: string, target: string, reason = ""): void {
+  showDialog(<ConnectDialog board={board} source={source} target={target} suggested={reason} />);
 }
 
 /** End the arrow that is being drawn on `target`. Says whether one was. */
