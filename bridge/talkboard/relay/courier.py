@@ -33,7 +33,7 @@ class Courier:
         self._context = context
         self._config = config
         self._carrier: Carrier | None = None
-        self._unreached: str | None = None
+        self.unreached: str | None = None  # why the scripted route failed, until the relay next rests
         self._using = asyncio.Lock()
         self._wanted = asyncio.Event()
         self._queue: list[Letter] = []
@@ -70,7 +70,7 @@ class Courier:
             if not (self._wanted.is_set() or self._queue or self._holding()):
                 async with self._using:
                     await self.stop()
-                    self._unreached = None
+                    self.unreached = None
 
     def _in_use(self) -> bool:
         return self._carrier is not None or self._using.locked()
@@ -119,7 +119,7 @@ class Courier:
             for letter in self._taken:
                 letter.fail(f"The model ({carrier.route.model}) did not send it. It said: {said[:500]}")
         except Unreached as error:
-            self._unreached = str(error)
+            self.unreached = str(error)
         except Exception as error:
             reason = "The relay did not answer in time." if isinstance(error, TimeoutError) else str(error)
             for letter in self._taken or self._due():
@@ -138,8 +138,8 @@ class Courier:
         why = None
         if policy := policy_file(self._config):
             why = f"An administrator's policy applies ({policy})."
-        elif self._unreached:
-            why = f"Claude Code did not reach talkboard's scripted endpoint: {self._unreached.rstrip('.')}."
+        elif self.unreached:
+            why = f"Claude Code did not reach talkboard's scripted endpoint: {self.unreached.rstrip('.')}."
         if self._carrier and self._carrier.alive and self._carrier.route.why == why:
             return self._carrier
         await self.stop()
@@ -148,7 +148,7 @@ class Courier:
         try:
             await carrier.start()
         except Unreached as error:
-            self._unreached = str(error)
+            self.unreached = str(error)
             return await self._ready()
         except BaseException:
             await self.stop()

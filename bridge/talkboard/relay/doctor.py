@@ -17,10 +17,10 @@ async def check(context: Context) -> list[tuple[bool, str]]:
         except Failure as error:
             lines.append((False, f"{subject} cannot be sent. {error}"))
         else:
-            by_model = f"go through a real model ({route.model}), which spends tokens. {route.why}"
-            lines.append(
-                (True, f"{subject} {by_model if route.why else 'go word for word, with no model call.'}")
-            )
+            how = "go word for word, with no model call."
+            if route.why:
+                how = f"go through a real model ({route.model}), which spends tokens. {route.why}"
+            lines.append((not courier.unreached, f"{subject} {how}"))
         finally:
             await courier.stop()
     return lines
