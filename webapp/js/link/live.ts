@@ -30,6 +30,7 @@ function watching({ id, topic, args }: Watch): Request {
 class LiveSource implements Source, LineListener {
   #line = new Line(this, takeCode());
   #remembered: Map<string, Answer>;
+  #lastShown: number | undefined;
   #asked = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   #unsent: Request[] = [];
   #serial = 0;
@@ -40,6 +41,7 @@ class LiveSource implements Source, LineListener {
   constructor() {
     const { at, answers } = loadLastView();
     this.#remembered = answers;
+    this.#lastShown = at;
     store.setStatus({ state: "starting", since: at });
     addEventListener("hashchange", () => {
       const code = takeCode();
@@ -114,6 +116,8 @@ class LiveSource implements Source, LineListener {
     if (status.state === "starting") status.since = store.status.since;
     // From here on the core answers at once, and a topic that is opened later must not show an old value.
     else this.#forgetUnwatched();
+    // The core notes the time only when something changes. A page also does as it closes.
+    if (status.state === "away" && status.since) status.since = Math.max(status.since, this.#lastShown ?? 0);
     if (status.state === "failed") this.#rejectAll(status.message);
     if (status.state === "locked") {
       forgetLastView();

@@ -37,6 +37,9 @@ export async function startCore(build: string): Promise<Step> {
   const create = import(/* @vite-ignore */ `${indexURL}pyodide.asm.mjs`).then((module) => module.default);
   const image = fromImage(create, download(`/assets/core-${build}.bin`));
   const pyodide = await loadPyodide({ ...image, indexURL, lockFileContents: PYODIDE_INDEX });
+  // For the benchmarks and the console: developer tools do not count WebAssembly memory.
+  const { _module: module } = pyodide as unknown as { _module: { HEAPU8: Uint8Array } };
+  Object.assign(self, { pythonBytes: () => module.HEAPU8.length });
   const driver = pyodide.pyimport("talkboard_core.browser").Driver();
   const [report, effects] = [driver.report, driver.effects];
   return (events) => {
