@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from talkboard.context import Context
@@ -12,14 +13,16 @@ from talkboard.disk import names_in, read_file, remove_unfinished, sync_folder, 
 from talkboard.failure import Failure, cause_of
 from talkboard.folders import is_text
 from talkboard.settings import Settings, typed_path
+from talkboard.watching import Watch, Watcher
 from talkboard_wire.documents import DOCUMENT_BYTES, SHELF, Document, ForeignBoards, Load, Save, Saved
 
 NAME = re.compile(r"[a-z0-9_-]{1,200}(/[a-z0-9_-]{1,200})?")
+SETTLE_SECONDS = 0.2  # an editor may save in several steps
 
 
-def install(context: Context) -> None:
+def install(context: Context, watcher: Watcher) -> None:
     """Answer `Load`, `Save` and `ForeignBoards`, and send the documents when a stream opens."""
-    documents = Documents(context)
+    documents = Documents(context, watcher)
     context.call(Load, documents.load)
     context.call(Save, documents.save)
     context.call(ForeignBoards, lambda _: asyncio.to_thread(_foreign_boards, context.settings))
@@ -27,14 +30,20 @@ def install(context: Context) -> None:
 
 
 class Documents:
-    """The files below `documents/` in the data folder."""
+    """The files below `documents/` in the data folder. One that is changed by hand is pushed too."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, watcher: Watcher) -> None:
         self._context = context
         self._folder = context.settings.data / "documents"
         self._writing = asyncio.Lock()
         for folder in (self._folder, *self._folder.glob("*/")):
             remove_unfinished(folder)
+        self._watcher = watcher
+        self._watches: dict[str, Watch] = {}
+        self._told: dict[str, tuple[str | None, str | None]] = {}  # the ETag and problem that streams have
+        self._touched: set[str] = set()
+        watcher.watch(self._folder, partial(self._changed, ""))
+        self._watch_groups()
 
     async def load(self, call: Load) -> Document:
         """One document, as it is on disk."""
@@ -48,20 +57,62 @@ class Documents:
         async with self._writing:
             saved = await asyncio.to_thread(_replace, call, path)
             if saved.won and not call.name.startswith(SHELF):
-                self._context.publish(saved.now)
+                self._publish(saved.now)
         return saved
 
     def pushed(self) -> Iterator[Document]:
         """Every document that is not on the shelf."""
-        for path in sorted([*self._folder.glob("*.json"), *self._folder.glob("*/*.json")]):
-            name = str(path.relative_to(self._folder).with_suffix(""))
-            if NAME.fullmatch(name) and not name.startswith(SHELF):
-                yield _read(name, path)
+        for name in self._names():
+            document = _read(name, self._path(name))
+            self._told.setdefault(name, (document.etag, document.problem))
+            yield document
+
+    def _names(self) -> list[str]:
+        paths = sorted([*self._folder.glob("*.json"), *self._folder.glob("*/*.json")])
+        return list(filter(_is_pushed, (str(p.relative_to(self._folder).with_suffix("")) for p in paths)))
+
+    def _watch_groups(self) -> None:
+        for group in {f"{folder.name}/" for folder in self._folder.glob("*/") if folder.is_dir()} - {SHELF}:
+            if group not in self._watches:
+                self._watches[group] = self._watcher.watch(self._folder / group, partial(self._changed, group))
+
+    def _changed(self, group: str, file: str | None) -> None:
+        if file and file.endswith(".json"):
+            names = [group + file.removesuffix(".json")]
+        elif file and (group or file.startswith(".")):
+            return
+        else:
+            self._watch_groups()
+            names = [*self._told, *self._names()]
+        waiting = bool(self._touched)
+        self._touched.update(filter(_is_pushed, names))
+        if self._touched and not waiting:
+            self._context.spawn(self._push_touched())
+
+    async def _push_touched(self) -> None:
+        await asyncio.sleep(SETTLE_SECONDS)
+        names, self._touched = self._touched, set()
+        for name in sorted(names):
+            async with self._writing:
+                document = await self.load(Load(name))
+                if (document.etag, document.problem) != self._told.get(name, (None, None)):
+                    self._publish(document)
+
+    def _publish(self, document: Document) -> None:
+        if document.etag or document.problem:
+            self._told[document.name] = (document.etag, document.problem)
+        else:
+            self._told.pop(document.name, None)
+        self._context.publish(document)
 
     def _path(self, name: str) -> Path:
         if not NAME.fullmatch(name):
             raise Failure(f"{name[:80]!r} is not the name of a document.")
         return self._folder / f"{name}.json"
+
+
+def _is_pushed(name: str) -> bool:
+    return bool(NAME.fullmatch(name)) and not name.startswith(SHELF)
 
 
 def _holding(name: str, data: bytes | None) -> Document:

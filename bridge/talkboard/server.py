@@ -27,7 +27,7 @@ from talkboard.static import AppFiles
 from talkboard.stream import Streams
 from talkboard.watching import Watcher
 
-FEATURES = (documents, plans, relay, mod, agents, summaries, windows)
+FEATURES = (plans, relay, mod, agents, summaries, windows)
 
 
 class Bridge:
@@ -42,6 +42,7 @@ class Bridge:
         self.streams = Streams(context, roots, Transcripts(context, roots, watcher))
         files.install(context, roots, watcher)
         troubles.install(context, watcher)
+        documents.install(context, watcher)
         for feature in FEATURES:
             feature.install(context)
         handshake.install_local(context, self.keys, build, on_logout=self.streams.close)

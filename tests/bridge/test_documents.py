@@ -58,6 +58,14 @@ def test_what_was_edited_by_hand_or_cannot_be_read_is_not_overwritten(running, s
         client.call(Save("unreadable", b"1", None))
 
 
+def test_a_file_that_is_added_mended_or_moved_away_by_hand_is_pushed(running, shared_home, stream):
+    for data in (b"damaged", b"mended"):
+        file = shared_home.write(running.data / "documents/by-hand/a.json", data)
+        stream.wait(Document, name="by-hand/a", data=data)
+    file.rename(file.with_suffix(".old"))
+    stream.wait(Document, name="by-hand/a", data=None)
+
+
 @pytest.mark.skipif(not psutil.LINUX, reason="needs prlimit")
 def test_a_write_that_fails_halfway_leaves_the_old_document(home):
     bridge = home.bridge()

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 import msgspec
 
+WRITERS = 50  # how many a document remembers
+
 
 class Change(msgspec.Struct, frozen=True, array_like=True):
     """An edit at a path of keys. One whose parent is gone does nothing, and so does a repeat."""
@@ -12,6 +14,36 @@ class Change(msgspec.Struct, frozen=True, array_like=True):
     op: Literal["put", "add", "drop"]
     path: tuple[str, ...]
     value: Any = None
+
+
+class Edit(msgspec.Struct, frozen=True, array_like=True):
+    """Changes that one run of the core made together.
+
+    A document's `applied` has each writer's last serial. So an edit whose save was never answered is not
+    made a second time, over what someone else has done since.
+    """
+
+    writer: str
+    serial: int
+    changes: list[Change]
+
+
+def _applied(document: dict[str, Any] | None) -> dict[str, int]:
+    found = document.get("applied") if document else None
+    return {key: last for key, last in found.items() if type(last) is int} if isinstance(found, dict) else {}
+
+
+def unapplied(edits: list[Edit], document: dict[str, Any] | None) -> list[Edit]:
+    """The edits that a document has not had."""
+    applied = _applied(document)
+    return [edit for edit in edits if edit.serial > applied.get(edit.writer, 0)]
+
+
+def applied_with(edits: list[Edit], document: dict[str, Any] | None) -> dict[str, Any]:
+    """The field by which a document tells that it has had these edits too."""
+    latest = {edit.writer: edit.serial for edit in edits}
+    earlier = [item for item in _applied(document).items() if item[0] not in latest]
+    return {"applied": dict([*earlier, *latest.items()][-WRITERS:])}
 
 
 def put(*path: str, value: object) -> Change:

@@ -1,18 +1,19 @@
 """A document as the bridge has it, with this browser's unsaved changes on top."""
 
+from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from talkboard_core.documents.changes import Change, add, apply
+from talkboard_core.documents.changes import Change, Edit, add, applied_with, apply, unapplied
 from talkboard_core.kernel import Away, Core, Refused, Service, Table, Value, lenient, untracked
 from talkboard_core.kernel.effects import KEPT
-from talkboard_wire.documents import Document, Save
+from talkboard_wire.documents import DOCUMENT_BYTES, Document, Save
 from talkboard_wire.session import Hello, Synced
 
 T = TypeVar("T", bound=msgspec.Struct)
 
-UNSAVED = KEPT + "edits/1"
+UNSAVED = KEPT + "edits/2"
 RETRY = 5000
 
 _object = msgspec.json.Decoder(dict[str, Any])
@@ -37,7 +38,7 @@ class Stored(Generic[T]):
         self._documents, self._core, self._kind = documents, documents.core, kind
         self._base: dict[str, Any] | None = None
         self._edited: dict[str, Any] | None = None
-        self._etag: str | None = None
+        self.etag: str | None = None
         self._written: _Written | None = None
         self._saving = False
         self._value: Value[T | None] = Value(None)
@@ -63,24 +64,28 @@ class Stored(Generic[T]):
             if inverse:
                 self._value.set(self._typed(edited))
                 self._edited = edited
-                self._documents.unsaved.set(self.name, self._pending + changes)
+                self._documents.unsaved.set(self.name, [*self._pending, self._documents.stamp(changes)])
                 self.save()
         return inverse
 
     async def saved(self) -> None:
         """Wait until the edits so far are on disk. Raises `Refused` if they cannot be saved now."""
         core = self._core
-        await core.until(lambda: not self._pending or self.failure.get() or not core.live.get())
+
+        def obstacle() -> str | None:
+            return self.damage.get() or self.failure.get()
+
+        await core.until(lambda: not self._pending or obstacle() or not core.live.get())
         if self._pending:
-            raise Refused(failure) if (failure := self.failure.get()) else Away()
+            raise Refused(cause) if (cause := obstacle()) else Away()
 
     @property
-    def _pending(self) -> list[Change]:
+    def _pending(self) -> list[Edit]:
         return self._documents.unsaved.get(self.name) or []
 
     def take(self, document: Document, *, certain: bool = True) -> None:
         """Rebase on the bridge's copy. One that may be old news is dropped if it is older than ours."""
-        if document.etag and document.etag == self._etag and not document.problem:
+        if document.etag and document.etag == self.etag and not document.problem:
             return
         ours = self._written if self._written and self._written.data == document.data else None
         try:
@@ -97,14 +102,24 @@ class Stored(Generic[T]):
             base = confirmed = None
         else:
             self.damage.set(None)
-        self._base, self._etag = base, document.etag
+        self._base, self.etag = base, document.etag
         self._confirmed.set(confirmed)
-        if not ours:
+        if ours:
+            self._keep(unapplied(self._pending, base))
+        else:
             self._written = None
             self.replay()
 
+    def _keep(self, pending: list[Edit]) -> None:
+        if len(pending) < len(self._pending):
+            self._documents.unsaved.set(self.name, pending or None)
+            if not pending:
+                self.failure.set(None)
+
     def replay(self) -> None:
-        pending = [] if self.damage.get() else self._pending
+        """Put the edits that the bridge's copy lacks on top of it."""
+        self._keep(unapplied(self._pending, self._base))
+        pending = [] if self.damage.get() else [change for edit in self._pending for change in edit.changes]
         self._edited = apply(self._base, pending)[0]
         self._value.set(self._typed(self._edited) if pending else self._confirmed.get())
         self.save()
@@ -133,13 +148,16 @@ class Stored(Generic[T]):
     async def _save(self) -> None:
         try:
             while self._pending and self._core.live.get() and not self.damage.get():
-                count, data = len(self._pending), None
+                edits, etag, data = self._pending, self.etag, None
                 if self._edited is not None:
-                    base = self._edited | {"revision": _revision(self._base or {}) + 1}
+                    revision = _revision(self._base or {}) + 1
+                    base = self._edited | {"revision": revision} | applied_with(edits, self._base)
                     data = msgspec.json.encode(base)
                     self._written = _Written(data, base, self._value.get())
                 try:
-                    saved = await self._core.call(Save(self.name, data, self._etag))
+                    if len(data or b"") > DOCUMENT_BYTES:
+                        raise Refused(f"{self.name}.json would be over {DOCUMENT_BYTES >> 20} MB.")
+                    saved = await self._core.call(Save(self.name, data, etag))
                 except Refused as error:
                     self.failure.set(
                         None if isinstance(error, Away) else f"Changes are not saved yet. {error}"
@@ -148,8 +166,12 @@ class Stored(Generic[T]):
                     continue
                 self.failure.set(None)
                 if saved.won:
-                    self._documents.unsaved.set(self.name, self._pending[count:] or None)
-                self.take(saved.now, certain=not saved.won)
+                    sent = set(map(id, edits))
+                    self._keep([edit for edit in self._pending if id(edit) not in sent])
+                if self.etag == etag:  # else the stream has brought newer news
+                    self.take(saved.now)
+                elif saved.won and data is None:
+                    self.replay()
         finally:
             self._saving = False
 
@@ -163,7 +185,8 @@ class Documents(Service):
 
     def __init__(self, core: Core) -> None:
         super().__init__(core)
-        self.unsaved: Table[str, list[Change]] = Table()
+        self.unsaved: Table[str, list[Edit]] = Table()
+        self._writer, self._serials = core.new_id()[:12], count(1)
         self._raw: Table[str, Document] = Table()
         self._open: dict[str, Stored[Any]] = {}
         self._unseen: set[str] = set()
@@ -185,6 +208,10 @@ class Documents(Service):
         """The documents, saved or not, whose names start with `prefix`."""
         return sorted({name for name in self._raw.keys() + self.unsaved.keys() if name.startswith(prefix)})
 
+    def stamp(self, changes: list[Change]) -> Edit:
+        """This core's next edit."""
+        return Edit(self._writer, next(self._serials), changes)
+
     def _hello(self, _: Hello) -> None:
         self._unseen = set(self._raw.keys())
 
@@ -194,9 +221,11 @@ class Documents(Service):
 
     def _document(self, document: Document) -> None:
         self._unseen.discard(document.name)
+        before = self._raw.get(document.name)
         self._raw.set(document.name, document if document.data is not None or document.problem else None)
         if stored := self._open.get(document.name):
-            stored.take(document, certain=not self.core.live.get())
+            ahead = stored.etag != (before.etag if before else None)  # a reply has overtaken the stream
+            stored.take(document, certain=not (ahead and self.core.live.get()))
 
     def _save_when_live(self) -> None:
         if self.core.live.get():
@@ -205,9 +234,9 @@ class Documents(Service):
                     stored.save()
 
     async def _keep_unsaved(self) -> None:
-        kept = await self.core.cache_get(UNSAVED, dict[str, list[Change]]) or {}
-        for name, changes in kept.items():
-            self.unsaved.set(name, changes + (self.unsaved.get(name) or []))
+        kept = await self.core.cache_get(UNSAVED, dict[str, list[Edit]]) or {}
+        for name, edits in kept.items():
+            self.unsaved.set(name, edits + (self.unsaved.get(name) or []))
             if stored := self._open.get(name):
                 stored.replay()
         self.core.react(lambda: self.core.cache_put(UNSAVED, dict(self.unsaved.items()) or None))

@@ -5,6 +5,7 @@ from typing import Any
 from talkboard_core.kernel import Away, Core, Refused, Service, Table
 from talkboard_wire.base import Verb
 from talkboard_wire.plans import PlanState, Step, StepState, Submit
+from talkboard_wire.session import Hello, Synced
 
 UNDER_WAY = ("waiting", "running")
 
@@ -15,7 +16,22 @@ class Plans(Service):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._plans: Table[str, PlanState] = Table()
-        core.on(PlanState, lambda plan: self._plans.set(plan.id, plan))
+        self._unseen: set[str] = set()
+        core.on(Hello, self._hello)
+        core.on(PlanState, self._moved)
+        core.on(Synced, self._synced)
+
+    def _hello(self, _: Hello) -> None:
+        self._unseen = set(self._plans.keys())
+
+    def _moved(self, plan: PlanState) -> None:
+        self._unseen.discard(plan.id)
+        self._plans.set(plan.id, plan)
+
+    def _synced(self, _: Synced) -> None:
+        """A plan that the bridge no longer tells of would otherwise run for ever."""
+        while self._unseen:
+            self._plans.set(self._unseen.pop(), None)
 
     def get(self, plan: str) -> PlanState | None:
         return self._plans.get(plan)
