@@ -64,7 +64,8 @@ class Documents:
         """Every document that is not on the shelf."""
         for name in self._names():
             document = _read(name, self._path(name))
-            self._told.setdefault(name, (document.etag, document.problem))
+            if name not in self._touched:
+                self._told.setdefault(name, (document.etag, document.problem))
             yield document
 
     def _names(self) -> list[str]:
@@ -74,7 +75,9 @@ class Documents:
     def _watch_groups(self) -> None:
         for group in {f"{folder.name}/" for folder in self._folder.glob("*/") if folder.is_dir()} - {SHELF}:
             if group not in self._watches:
-                self._watches[group] = self._watcher.watch(self._folder / group, partial(self._changed, group))
+                self._watches[group] = self._watcher.watch(
+                    self._folder / group, partial(self._changed, group)
+                )
 
     def _changed(self, group: str, file: str | None) -> None:
         if file and file.endswith(".json"):

@@ -17,7 +17,9 @@ globalThis.hand = {
         channel = new BroadcastChannel(`talkboard/${tab}/${data.worker}`);
         channel.onmessage = ({ data }) => typeof data === "string" && resolve(JSON.parse(data)[0]);
         channel.postMessage(JSON.stringify([request]));
-        navigator.locks.request(`talkboard/${data.worker}`, { mode: "shared" }, () => resolve({ op: "gone" }));
+        navigator.locks.request(`talkboard/${data.worker}`, { mode: "shared" }, () =>
+          resolve({ op: "gone" }),
+        );
       };
       hello();
     };

@@ -91,7 +91,7 @@ def fill_disk(scene):
 
 def exhaust_watches(scene):
     """Until its next death, the bridge runs in a user namespace that allows next to no watches."""
-    script = f"{LIMIT_WATCHES.format(scene.dice.choice([0, 2, 5]))} && exec {shlex.join(COMMAND)} \"$@\""
+    script = f'{LIMIT_WATCHES.format(scene.dice.choice([0, 2, 5]))} && exec {shlex.join(COMMAND)} "$@"'
     scene.bridge.stop()
     scene.bridge.command = [*_own_namespace(script), "sh"]
     scene.bridge.start()

@@ -70,7 +70,9 @@ class Scene:
         board = self.stored()
         pairs = [f"{source}>{target}" for source, target in itertools.permutations(self.cards, 2)]
         reasons = {pair: board["arrows"].get(pair, {}).get("reason") for pair in pairs}
-        return {"name": board["name"]} | {card: board["cards"][card]["title"] for card in self.cards} | reasons
+        return (
+            {"name": board["name"]} | {card: board["cards"][card]["title"] for card in self.cards} | reasons
+        )
 
     # Work
 

@@ -152,7 +152,8 @@ def test_the_record_of_saved_edits_is_bounded():
 
 
 @pytest.mark.parametrize(
-    ("value", "data", "cause"), [("x", b"{", "cannot be read"), ("x" * DOCUMENT_BYTES, None, "over 16 MB")],
+    ("value", "data", "cause"),
+    [("x", b"{", "cannot be read"), ("x" * DOCUMENT_BYTES, None, "over 16 MB")],
     ids=["damaged", "too large"],
 )
 def test_an_edit_that_cannot_be_saved_says_why_and_is_kept(value, data, cause):
