@@ -1,4 +1,4 @@
-"""Each way of installing gives a command that works outside the checkout. These need the package registries."""
+"""Each way of installing gives a command that works outside the checkout. They need the registries."""
 
 import os
 import re
