@@ -6,6 +6,7 @@ import { licences } from "./licences.mjs";
 import { IMAGE, PYODIDE } from "./python.mjs";
 import { APP, filesIn, hashOf, ROOT, step, write } from "./steps.mjs";
 import { SERVICE_WORKER, VIEW } from "./view.mjs";
+import { VIEWER } from "./viewer.mjs";
 
 const STAGE = "build/app/stage";
 const PYODIDE_FOR_CORE = ["pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"];
@@ -27,6 +28,7 @@ export function assemble(build) {
     cpSync(VIEW, staged(""), { recursive: true });
     mkdirSync(staged("pyodide"));
     copy(IMAGE, `assets/core-${build}.bin`);
+    copy(VIEWER, `assets/viewer-${build}.html`);
     for (const name of PYODIDE_FOR_CORE) copy(join(PYODIDE, name), `pyodide/${name}`);
     const html = readFileSync(staged("index.html"), "utf8");
     write(staged("index.html"), html.replace(/(name="talkboard-build" content=")/, `$1${build}`));

@@ -13,6 +13,7 @@ import { buildImage } from "./python.mjs";
 import { hashOf, PYTHON_SOURCES, ROOT, run, step } from "./steps.mjs";
 import { buildTypes } from "./types.mjs";
 import { buildServiceWorker, buildView } from "./view.mjs";
+import { buildViewer } from "./viewer.mjs";
 
 const SOURCES = ["webapp/js", "webapp/build", "bridge/talkboard", "package-lock.json", ...PYTHON_SOURCES];
 
@@ -27,7 +28,7 @@ function buildLets() {
 
 async function buildApp() {
   const build = hashOf(SOURCES);
-  await Promise.all([buildTypes().then(buildView).then(buildServiceWorker), buildImage()]);
+  await Promise.all([buildTypes().then(buildView).then(buildViewer).then(buildServiceWorker), buildImage()]);
   await assemble(build);
 }
 

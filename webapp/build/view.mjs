@@ -30,6 +30,14 @@ const withoutNode = () => [
   { name: "without-node", enforce: "pre", resolveId: (id) => (/^(node:|ws$)/.test(id) ? false : null) },
 ];
 
+/** secretlint imports these for files on disk, and is given only text. */
+const emptyNode = {
+  name: "empty-node",
+  enforce: "pre",
+  resolveId: (id, importer) => (id.startsWith("node:") && importer.includes("@secretlint") ? "\0node" : null),
+  load: (id) => (id === "\0node" ? "export default {};" : null),
+};
+
 /** A hash of the view's sources. Of the generated file only the constants count: types leave no trace. */
 export function viewKey(more = []) {
   const generated = readFileSync(join(SOURCES, "generated/core.ts"), "utf8");
@@ -42,7 +50,7 @@ export function buildView() {
     await build({
       ...COMMON,
       publicDir: "offline/public",
-      plugins: [react.default(), appTags],
+      plugins: [react.default(), appTags, emptyNode],
       define: { PYODIDE_INDEX: JSON.stringify(JSON.stringify(emptyIndex())) },
       worker: { format: "es", plugins: withoutNode },
       build: {

@@ -1,0 +1,1 @@
+"""Snapshots of a board, and conversations as Markdown, with secrets masked."""

@@ -1,0 +1,1 @@
+"""All of a board's messages, in order."""

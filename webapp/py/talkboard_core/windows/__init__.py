@@ -1,0 +1,1 @@
+"""The windows, saved sessions and plans of the chats that have lets."""
