@@ -1,0 +1,1 @@
+"""Bringing over the boards of let-them-talk."""

@@ -1,0 +1,1 @@
+"""Context and spend: what the replies in transcripts show of tokens, work and edited files."""

@@ -1,0 +1,1 @@
+"""What goes on, and what goes wrong, between chats: traffic, runaway talk, stalls and collisions."""
