@@ -56,5 +56,7 @@ def read(document: Document) -> ForeignBoard:
     except msgspec.MsgspecError as error:
         raise Refused(document.problem or f"{document.name}.json cannot be read: {error}.") from None
     nodes = board.nodes = {id: node for id, node in board.nodes.items() if _SESSION.fullmatch(id)}
-    board.connections = [c for c in board.connections if c.source != c.target and {c.source, c.target} <= nodes.keys()]
+    board.connections = [
+        c for c in board.connections if c.source != c.target and {c.source, c.target} <= nodes.keys()
+    ]
     return board

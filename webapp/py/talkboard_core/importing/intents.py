@@ -68,8 +68,8 @@ async def import_offers(core: Core) -> list[ImportOffer]:
 
 
 @intent
-async def import_boards(core: Core, files: list[str]) -> list[str]:
-    """Merge each into its folder's board, as one edit that can be undone. Gives those boards' ids."""
+async def import_boards(core: Core, files: list[str]) -> dict[str, list[str]]:
+    """Merge each into its folder's board, as one edit that can be undone. Gives those boards' cards."""
     documents = {document.name: document for document in await core.call(ForeignBoards())}
     if missing := next((file for file in files if file not in documents), None):
         raise Refused(f"let-them-talk no longer has the board {missing}.")
@@ -81,7 +81,7 @@ async def import_boards(core: Core, files: list[str]) -> list[str]:
         boards.edit(board, changes, undo="importing", lasting=[logged])
         done = [put("done", file, value=core.now), put("answered", value=True)]
         _stored(core).edit(done, create=Imports())
-    return ids
+    return {board: boards.card_ids(board) for board in ids}
 
 
 def _place(node: Node) -> Point:
@@ -104,9 +104,13 @@ def _merging(core: Core, board: Board, found: ForeignBoard) -> list[Change]:
             changes += [put("cards", id, "title", value=card.title or alias)]
             changes += [put("cards", id, "removed", value=False)]
         else:
-            past = Past(words.short(node.title or ""), node.name, node.cwd or "", earlier=found.earlier(session))
+            past = Past(
+                words.short(node.title or ""), node.name, node.cwd or "", earlier=found.earlier(session)
+            )
             kept = core[Chats].get(session).ended is not None
-            changes.append(add("cards", id, value=Card(session, *places[id], core.now, alias, False, kept, past)))
+            changes.append(
+                add("cards", id, value=Card(session, *places[id], core.now, alias, False, kept, past))
+            )
     for each in found.connections:
         source, target = ids[each.source], ids[each.target]
         at = round(min(core.now, max(0, each.created_at or 0) * 1000)) or core.now
@@ -116,7 +120,9 @@ def _merging(core: Core, board: Board, found: ForeignBoard) -> list[Change]:
     connected = {end for arrow in board.arrows.values() for end in (arrow.source, arrow.target)}
     hidden = {known[session] for session in found.hidden if session in known} - connected - places.keys()
     changes += [put("cards", id, "removed", value=True) for id in sorted(hidden)]
-    others = {id: (c.x, c.y) for id, c in board.cards.items() if not (c.removed or id in hidden or id in places)}
+    others = {
+        id: (c.x, c.y) for id, c in board.cards.items() if not (c.removed or id in hidden or id in places)
+    }
     for id, (x, y) in (places | _making_room(others, list(places.values()))).items():
         changes += [put("cards", id, "x", value=x), put("cards", id, "y", value=y)]
     return changes

@@ -58,7 +58,7 @@ class Book:
         self._changed = Signal()
         self._extent: Extent | None = None
         self._reached = 0  # the size at which the file was last read to its end
-        self._restoring = self._restored = self._saving = False
+        self._restoring = self._restored = self._saving = self._closed = False
         self._stop = core.react(self._watch)
 
     @property
@@ -101,7 +101,7 @@ class Book:
 
     def close(self) -> None:
         self._stop()
-        self._extent = None
+        self._closed, self._extent = True, None
         self._replies.close()
         self._state, self._replies = Checkpoint(), Replies(self._claims)
 
@@ -125,8 +125,6 @@ class Book:
             fits = saved is not None and await self._fits(saved, extent)
             if not (fits and saved is self._state):
                 replies = await self._load(saved) if saved and fits else None
-                if not self._extent:
-                    return replies.close() if replies else None
                 self._replies.close()
                 start = max(0, extent.size - FIRST_SLICE)
                 self._state = saved if saved and replies else Checkpoint(start, start)
@@ -135,6 +133,8 @@ class Book:
             self._restored = True
         finally:
             self._restoring = False
+        if self._closed:
+            self.close()
         self._changed.changed()
         self._wants_reading(self)
 
@@ -159,7 +159,7 @@ class Book:
         """Count a slice of what was appended."""
         if not (extent := self._extent) or not self.behind:
             return
-        state, end = self._state, min(extent.size, self._state.end + SLICE)
+        state, end = self._state, min(extent.size, max(self._state.end, self._reached) + SLICE)
         sweep, state.end = await self._sweep(extent.path, state.end, end)
         if state is self._state:
             self._reached = end

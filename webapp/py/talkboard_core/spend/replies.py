@@ -67,7 +67,8 @@ class Claims:
 
     def claim(self, key: bytes, file: int, row: int) -> tuple[int, list[int]]:
         """The reply's row in `file`, which is `row` if it is new there, and the files that had it before."""
-        shard, earlier = self._shards[(key[0] << 8 | key[1]) % SHARDS], []
+        shard = self._shards[(key[0] << 8 | key[1]) % SHARDS]
+        earlier: list[int] = []
         position = shard.find(key)
         while position >= 0:
             if position % _CLAIM.size == 0:

@@ -25,7 +25,9 @@ NAMED_FILES = 3
 
 def _edited(books: Iterable[Book]) -> dict[str, int]:
     """When each file was last edited, oldest first."""
-    return dict(sorted((item for book in books for item in book.trail.edited.items()), key=lambda item: item[1]))
+    return dict(
+        sorted((item for book in books for item in book.trail.edited.items()), key=lambda item: item[1])
+    )
 
 
 def _label(core: Core, path: str, folder: str) -> str:
@@ -50,7 +52,8 @@ def _edited_by(book: Book) -> dict[str, int]:
 @memo
 def _lately(chat: Chat) -> dict[str, int]:
     """The real paths that a running chat edited lately, in its own folder or in any checkout."""
-    core, found = chat.core, {}
+    core = chat.core
+    found: dict[str, int] = {}
     for book in core[Counting].recent(chat) if chat.ended is None and not chat.asleep else ():
         for path, at in _edited_by(book).items():
             folder, name = posixpath.split(path)
@@ -80,7 +83,10 @@ def collisions(core: Core, board: str) -> list[Flag]:
         if len(times) > 1:
             cards = sorted(times)
             for one, other in combinations(cards, 2) if len(cards) <= CROWD else pairwise(cards):
-                at, dismissed = max(times[one], times[other]), core[Marks].dismissed(mark_of(one, other, path))
+                at, dismissed = (
+                    max(times[one], times[other]),
+                    core[Marks].dismissed(mark_of(one, other, path)),
+                )
                 if at > dismissed + DISMISSED_FOR:
                     shared[one, other][path] = at
     return [flag for pair, files in shared.items() if (flag := _flag(core, board, *pair, files))]

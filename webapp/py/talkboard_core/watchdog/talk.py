@@ -25,7 +25,9 @@ _WAITS = re.compile(
     r"|let me know (?:when|once)|(?:once|when|until) (?:I hear|I get|I receive))\b[^.!?\n]*",
     re.IGNORECASE,
 )
-_DENIED = re.compile(r"(?:\bno longer|\bnot|n['’]t|\bno need|\bwithout|\bstopped|\bdone|\bwas)\W*$", re.IGNORECASE)
+_DENIED = re.compile(
+    r"(?:\bno longer|\bnot|n['’]t|\bno need|\bwithout|\bstopped|\bdone|\bwas)\W*$", re.IGNORECASE
+)
 _THE_USER = re.compile(r"\b(?:you|your|user)\b", re.IGNORECASE)
 
 
@@ -99,7 +101,11 @@ def unread(core: Core, board: str, sender: str, receiver: str) -> Flag | None:
 def _waitings(text: str) -> list[str]:
     """The clauses in which a text says that its writer waits."""
     found = _WAITS.finditer(text)
-    return [clause[0] for clause in found if not _DENIED.search(text[max(0, clause.start() - 20) : clause.start()])]
+    return [
+        clause[0]
+        for clause in found
+        if not _DENIED.search(text[max(0, clause.start() - 20) : clause.start()])
+    ]
 
 
 def _waits_on(core: Core, board: str, card: str, partner: str) -> bool:
