@@ -28,6 +28,7 @@ _WAITS = re.compile(
 _DENIED = re.compile(
     r"(?:\bno longer|\bnot|n['’]t|\bno need|\bwithout|\bstopped|\bdone|\bwas)\W*$", re.IGNORECASE
 )
+_AN_ANSWER = re.compile(r"\b(?:repl|respon|answer|hear|confirm|its?\b|their|them)", re.IGNORECASE)
 _THE_USER = re.compile(r"\b(?:you|your|user)\b", re.IGNORECASE)
 
 
@@ -108,16 +109,23 @@ def _waitings(text: str) -> list[str]:
     ]
 
 
+def _names(text: str, chat: Chat) -> bool:
+    name, text = (chat.name or "").casefold(), text.casefold()
+    return bool(name and name in text and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text))
+
+
 def _waits_on(core: Core, board: str, card: str, partner: str) -> bool:
     """By its last reply, or by the last message between the two if that is its own."""
     chat, other = core[Boards].chat(board, card), core[Boards].chat(board, partner)
     messages, sent = flow(chat, other), max(outbox(chat), key=lambda sent: sent.at, default=None)
     wrote_last = bool(messages and sent and messages[-1].body.id == sent.body.id)
     for clause in _waitings(chat.now.reply_end or ""):
-        if other.name and re.search(rf"(?<![\w-]){re.escape(other.name)}(?![\w-])", clause, re.IGNORECASE):
+        if _names(clause, other):
             return True
-        if wrote_last and not _THE_USER.search(clause):
-            return True
+        if wrote_last and _AN_ANSWER.search(clause) and not _THE_USER.search(clause):
+            everyone = (core[Boards].chat(board, each) for each in core[Boards].card_ids(board))
+            if not any(_names(clause, each) for each in everyone):
+                return True
     for sender, passed in exchange(core, board, card, partner)[-1:]:
         return sender == card and bool(_waitings((core[Bodies].get(passed.body) or "")[-400:]))
     return False
