@@ -32,7 +32,13 @@ def test_waits_come_first_then_questions_then_other_replies_on_all_boards(world,
     ask_permission(far)
     plan.tool("ExitPlanMode", plan="x"), plan.status("waiting", "permission prompt")
     fail(broke)
-    assert queue(view) == [("far", "permission"), ("plan", "plan"), ("broke", "error"), ("asks", "asked"), ("done", "finished")]
+    assert queue(view) == [
+        ("far", "permission"),
+        ("plan", "plan"),
+        ("broke", "error"),
+        ("asks", "asked"),
+        ("done", "finished"),
+    ]
     assert view.browser.see("needs")[3]["detail"] == "Shall I push it?"
     far.status("busy"), plan.close()
     assert [title for title, _ in queue(view)] == ["broke", "asks", "done"]
@@ -42,7 +48,12 @@ def test_waits_come_first_then_questions_then_other_replies_on_all_boards(world,
 
 @pytest.mark.parametrize(
     ("reply", "why"),
-    [("进行吗？", "asked"), ("Go on? (yes or no)", "asked"), ("Ready? 🙂", "asked"), ("Why? It was a typo.", "finished")],
+    [
+        ("进行吗？", "asked"),
+        ("Go on? (yes or no)", "asked"),
+        ("Ready? 🙂", "asked"),
+        ("Why? It was a typo.", "finished"),
+    ],
 )
 def test_a_reply_that_ends_on_a_question(world, view, reply, why):
     world.chat("alice").reply(reply)

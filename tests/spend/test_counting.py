@@ -15,7 +15,12 @@ from talkboard_wire.mod import ModChat, ModReport
 
 def record(world, id, output, **fields):
     usage = {"input_tokens": 1, "cache_creation_input_tokens": 2, "cache_read_input_tokens": 3}
-    message = {"id": id, "model": "claude-opus-5-6", "content": [], "usage": usage | {"output_tokens": output}}
+    message = {
+        "id": id,
+        "model": "claude-opus-5-6",
+        "content": [],
+        "usage": usage | {"output_tokens": output},
+    }
     return dumps({"type": "assistant", "message": message, "timestamp": stamp(world.now), **fields}) + b"\n"
 
 
@@ -53,10 +58,10 @@ def test_the_sample_set_gives_288231_output_tokens(shared, world, view):
                 chat.session_id = file.stem
                 chat.close(), chat.resume()
             chat.write(file.read_bytes())
-            sessions[file.parent] = sessions[file.with_suffix("")] = chat.session_id
+            sessions |= dict.fromkeys((file.with_suffix(""), file.parents[2]), chat.session_id)
     for file in files:
         if file.parent.name == "subagents":
-            subagent(world, sessions.get(file.parents[1], file.parents[1].name), file.name, file.read_bytes())
+            subagent(world, sessions[file.parents[1]], file.name, file.read_bytes())
         elif file.name.startswith("agent-"):
             world.files[path := f"c0/projects/p/{file.name}"] = file.read_bytes()
             beside.append(FileStat(path, file.stat().st_size, 0))
@@ -70,7 +75,12 @@ def test_the_last_record_of_a_reply_counts_and_subagents_are_included(world, vie
     for number in range(20):
         chat.write(b"".join(record(world, f"m{number}", tokens) for tokens in (1, 30, 10)))
     subagent(world, chat.session_id, "agent-a.jsonl", record(world, "s", 5, isSidechain=True))
-    assert counted(view)["total"]["tokens"] == {"input": 21, "cache_write": 42, "cache_read": 63, "output": 205}
+    assert counted(view)["total"]["tokens"] == {
+        "input": 21,
+        "cache_write": 42,
+        "cache_read": 63,
+        "output": 205,
+    }
 
     chat.write(record(world, "m19", 110))
     whole = record(world, "t", 7, isSidechain=True)
@@ -86,7 +96,10 @@ def test_a_fork_shares_its_history_and_the_board_counts_that_once(world, view):
     world.wait(7200)
     fork.write(record(world, "shared", 100) + record(world, "b", 1))
     spend = counted(view)
-    assert [(row["title"], row["spent"]["tokens"]["output"]) for row in spend["cards"]] == [("original", 102), ("fork", 101)]
+    assert [(row["title"], row["spent"]["tokens"]["output"]) for row in spend["cards"]] == [
+        ("original", 102),
+        ("fork", 101),
+    ]
     assert output(view) == 103
     assert sum(bar["output"] for bar in view.see("spend_chart", card=None, hours=None, zone=0)["bars"]) == 103
     view.do("remove_card", card=view.card(original)["id"], tell=False)
@@ -205,13 +218,17 @@ def test_the_gauge_gives_a_share_only_of_a_known_window(world, view):
     assert gauge() is None
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 6), st.integers(0, 2))), st.sets(st.integers(0, 3)))
+@given(
+    st.lists(st.tuples(st.integers(0, 3), st.integers(0, 6), st.integers(0, 2))), st.sets(st.integers(0, 3))
+)
 def test_any_set_of_files_counts_each_reply_once(records, chosen):
     claims = replies.Claims()
     files = [replies.Replies(claims) for _ in range(4)]
     # Whichever of a reply's records come first, each file ends up with its last.
     for file, reply, offset in [*records, *((file, reply, 2) for file, reply, _ in records)]:
-        files[file].add(replies.Row(replies.key_of(str(reply)), offset, 0, (0, 0, 0, 10**reply * (offset + 1))))
+        files[file].add(
+            replies.Row(replies.key_of(str(reply)), offset, 0, (0, 0, 0, 10**reply * (offset + 1)))
+        )
     for number in {0, 1, 2, 3} - chosen:
         files[number].close()
     total = sum(

@@ -40,7 +40,11 @@ def test_traffic_is_found_with_no_arrow_and_can_be_kept(world, view, pair):
     carol = world.chat("carol")
     assert view.see("traffic") == {}
     bob.receive(alice.send("a name that bob no longer has", "hello"))
-    say(bob, alice), alice.send(carol, "not read yet"), bob.send(carol, "lost", failure="No agent named carol")
+    (
+        say(bob, alice),
+        alice.send(carol, "not read yet"),
+        bob.send(carol, "lost", failure="No agent named carol"),
+    )
     found = {(t["source"], t["target"]): t for t in view.see("traffic").values()}
     assert {ends: (t["count"], t["unread"], t["new"], t["drawn"]) for ends, t in found.items()} == {
         (alice.session_id, bob.session_id): (2, 0, 2, False),
@@ -99,7 +103,9 @@ def test_a_message_left_unread_is_flagged_only_if_nobody_is_about_to_read_it(wor
     assert kinds(view, after=600) == []
     bob.status("idle")
     assert kinds(view) == []
-    assert [flag["text"] for flag in flags(view, after=60)] == ["bob is idle, and has not read 1 message from alice."]
+    assert [flag["text"] for flag in flags(view, after=60)] == [
+        "bob is idle, and has not read 1 message from alice."
+    ]
     bob.read(message)
     assert kinds(view) == []
     alice.send(bob, "And again"), bob.close()
@@ -146,7 +152,10 @@ def test_a_collision_names_its_file_and_connecting_settles_it(world, view, pair)
     edit(bob, "only hers.py")
     assert kinds(view) == []
     listed = view.see("edited_files", card=view.card(bob)["id"])
-    assert ([file["label"] for file in listed["files"]], listed["complete"]) == (["only hers.py", "src/app.py"], True)
+    assert ([file["label"] for file in listed["files"]], listed["complete"]) == (
+        ["only hers.py", "src/app.py"],
+        True,
+    )
 
 
 def test_what_is_no_collision(world, view, pair):

@@ -102,7 +102,9 @@ function Needs({ board, needs }: BoardProps & { needs: Need[] }) {
                 <span className="need-detail">
                   <b>{WHY[need.why]}</b> {need.detail}
                 </span>
-                {where !== board && <span className="hint">On {boards?.find(({ id }) => id === where)?.name}</span>}
+                {where !== board && (
+                  <span className="hint">On {boards?.find(({ id }) => id === where)?.name}</span>
+                )}
               </span>
             </button>
           </li>

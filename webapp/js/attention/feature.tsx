@@ -94,6 +94,12 @@ export default {
       shortcut: "J",
       run: () => goToNext() || openPanel("needs"),
     },
-    { id: "needs", label: "Show who needs you", icon: Inbox, shortcut: "Shift+J", run: () => togglePanel("needs") },
+    {
+      id: "needs",
+      label: "Show who needs you",
+      icon: Inbox,
+      shortcut: "Shift+J",
+      run: () => togglePanel("needs"),
+    },
   ],
 } satisfies Feature;

@@ -65,7 +65,9 @@ export function NotificationSwitch() {
       label="Desktop notifications"
       hint="One when a chat needs you or finishes."
       checked={turnedOn !== null && allowed === "granted"}
-      disabledReason={allowed === "denied" && "The browser blocks them. Allow them in its settings for this site."}
+      disabledReason={
+        allowed === "denied" && "The browser blocks them. Allow them in its settings for this site."
+      }
       onValue={turn}
     />
   );

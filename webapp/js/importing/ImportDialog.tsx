@@ -21,7 +21,8 @@ export function ImportDialog() {
 
   async function run() {
     const imported = await act("import_boards", { files });
-    const [board, cards] = Object.entries(imported).find(([id]) => id === open) ?? Object.entries(imported)[0] ?? [];
+    const [board, cards] =
+      Object.entries(imported).find(([id]) => id === open) ?? Object.entries(imported)[0] ?? [];
     if (board) switchBoard(board);
     if (cards?.length) bringIntoView(cards);
   }
@@ -39,8 +40,8 @@ export function ImportDialog() {
       {!offers && !problem && <Spinner />}
       {offers?.length === 0 && (
         <p>
-          No boards were found in <code>~/.local/share/let-them-talk</code>. If they are elsewhere, start talkboard
-          with <code>LTT_DATA</code> set to the folder that holds <code>boards</code>.
+          No boards were found in <code>~/.local/share/let-them-talk</code>. If they are elsewhere, start
+          talkboard with <code>LTT_DATA</code> set to the folder that holds <code>boards</code>.
         </p>
       )}
       {offers?.map((offer) => (

@@ -44,5 +44,7 @@ export default {
       </div>
     </Section>
   ),
-  commands: [{ id: "import", label: "Import from let-them-talk", icon: Import, edits: true, run: askToImport }],
+  commands: [
+    { id: "import", label: "Import from let-them-talk", icon: Import, edits: true, run: askToImport },
+  ],
 } satisfies Feature;

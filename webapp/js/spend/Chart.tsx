@@ -1,12 +1,17 @@
 /** Tokens over time, as bars. */
 import { useTopic } from "../link";
-import { type BoardProps } from "../shell";
+import type { BoardProps } from "../shell";
 import { Select, useStored } from "../ui";
 import { allTokens, exact, short } from "./words";
 
 const DAY = 24 * 60 * 60 * 1000;
 const DATE = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
-const MOMENT = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+const MOMENT = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
 
 export function Chart({ board, card }: BoardProps & { card: string | null }) {
   const [measure, setMeasure] = useStored<string>("spend.measure", "output");

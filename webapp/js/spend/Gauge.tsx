@@ -1,8 +1,7 @@
 /** How full a chat's context is. */
-import { CompactButton, HandOffButton } from "../agents";
 import type { ContextGauge } from "../generated/core";
 import { useTopicPart } from "../link";
-import { type CardProps, useReadOnly } from "../shell";
+import type { CardProps } from "../shell";
 import { exact, short } from "./words";
 
 export function useGauge({ board, card }: CardProps): ContextGauge | undefined {
@@ -26,22 +25,17 @@ export function Gauge(props: CardProps) {
     <span className="gauge" data-filling={filling || undefined} data-tip={said} role="img" aria-label={said}>
       <svg viewBox="0 0 14 14" aria-hidden="true">
         <circle cx="7" cy="7" r="5.5" pathLength={100} strokeDasharray={window ? undefined : "8 4.5"} />
-        {window && <circle cx="7" cy="7" r="5.5" pathLength={100} strokeDasharray={`${percentOf(tokens, window)} 100`} />}
+        {window && (
+          <circle
+            cx="7"
+            cy="7"
+            r="5.5"
+            pathLength={100}
+            strokeDasharray={`${percentOf(tokens, window)} 100`}
+          />
+        )}
       </svg>
       {window ? `${percentOf(tokens, window)}%` : short(tokens)}
     </span>
-  );
-}
-
-/** The two ways to make room, once there is little left. */
-export function MakeRoom(props: CardProps) {
-  const gauge = useGauge(props);
-  if (useReadOnly() || !gauge?.filling) return null;
-  return (
-    <div className="make-room row nodrag">
-      <span className="grow truncate muted">{gauge.window ? "Nearly full" : "Long context"}</span>
-      <CompactButton {...props} />
-      <HandOffButton {...props} />
-    </div>
   );
 }

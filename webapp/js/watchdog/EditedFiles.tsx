@@ -30,7 +30,9 @@ export function EditedFiles({ board, card }: CardProps) {
         </div>
       )}
       {!complete && <p className="hint">Still reading its history…</p>}
-      {complete && files.length === 0 && <p className="muted">None. Changes made by shell commands are not seen.</p>}
+      {complete && files.length === 0 && (
+        <p className="muted">None. Changes made by shell commands are not seen.</p>
+      )}
     </Section>
   );
 }

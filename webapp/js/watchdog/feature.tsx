@@ -31,7 +31,9 @@ function CardFlags({ board, card }: CardProps) {
 function PairFlags(props: PairProps) {
   const { board, source, target } = props;
   useMarkSeen(props);
-  return useFlags(board, source.id, target.id).map((flag) => <FlagNotice key={flag.id} board={board} flag={flag} />);
+  return useFlags(board, source.id, target.id).map((flag) => (
+    <FlagNotice key={flag.id} board={board} flag={flag} />
+  ));
 }
 
 export default {

@@ -14,7 +14,8 @@ export const KINDS: Record<Flag["kind"], { word: string; icon: LucideIcon }> = {
 };
 
 const NONE: Flag[] = [];
-const sameFlags = (a: Flag[], b: Flag[]) => a.length === b.length && a.every((flag, index) => flag === b[index]);
+const sameFlags = (a: Flag[], b: Flag[]) =>
+  a.length === b.length && a.every((flag, index) => flag === b[index]);
 
 /** The board's flags that concern all of these cards, worst first. */
 export function useFlags(board: string, ...cards: string[]): Flag[] {
@@ -52,7 +53,12 @@ export function FlagNotice({ board, flag, withLink }: BoardProps & { flag: Flag;
   );
   return (
     <div className="stack tight" data-flag={flag.kind}>
-      <Notice tone="danger" icon={KINDS[flag.kind].icon} actions={actions} onDismiss={() => settle.run(false)}>
+      <Notice
+        tone="danger"
+        icon={KINDS[flag.kind].icon}
+        actions={actions}
+        onDismiss={() => settle.run(false)}
+      >
         {flag.text}
       </Notice>
       <Problem>{settle.problem}</Problem>

@@ -4,7 +4,15 @@ import { useEffect } from "react";
 import { useLooking } from "../attention/presence";
 import type { Traffic } from "../generated/core";
 import { act, useTopicPart, watchTopic } from "../link";
-import { attempt, type BoardProps, type FaintArrow, type LabelProps, type PairProps, pulseArrow, useReadOnly } from "../shell";
+import {
+  attempt,
+  type BoardProps,
+  type FaintArrow,
+  type LabelProps,
+  type PairProps,
+  pulseArrow,
+  useReadOnly,
+} from "../shell";
 import { Badge, Button, plural } from "../ui";
 import { KINDS, useFlags } from "./flags";
 
@@ -29,7 +37,8 @@ export function Pulses({ board }: BoardProps) {
     let before: Record<string, Traffic> | undefined;
     return watchTopic("traffic", { board }, (all) => {
       for (const [id, { source, target, last }] of Object.entries(all)) {
-        if (before && last > (before[id]?.last ?? 0) && Date.now() - last < PASSING) pulseArrow(source, target);
+        if (before && last > (before[id]?.last ?? 0) && Date.now() - last < PASSING)
+          pulseArrow(source, target);
       }
       before = all;
     });
@@ -43,11 +52,25 @@ export function LabelMark({ board, source, target }: LabelProps) {
   const [flag] = useFlags(board, source, target);
   const readOnly = useReadOnly();
   // A two-way link has two labels, and only one says it.
-  const repeats = useTopicPart("board", { board }, (view) => source > target && Boolean(view?.arrows[`${target}>${source}`] && view.arrows[`${source}>${target}`]));
+  const repeats = useTopicPart(
+    "board",
+    { board },
+    (view) =>
+      source > target && Boolean(view?.arrows[`${target}>${source}`] && view.arrows[`${source}>${target}`]),
+  );
   if (repeats) return null;
   if (flag) {
     const { icon, word } = KINDS[flag.kind];
-    return <Badge className="badge label-mark" tone="danger" icon={icon} tip={flag.text} role="img" aria-label={word} />;
+    return (
+      <Badge
+        className="badge label-mark"
+        tone="danger"
+        icon={icon}
+        tip={flag.text}
+        role="img"
+        aria-label={word}
+      />
+    );
   }
   if (traffic?.unread) {
     const said = `${plural(traffic.unread, "message")} not yet read by its chat`;
@@ -81,7 +104,9 @@ export function KeepButton({ board, source, target, arrow }: PairProps) {
       size="small"
       icon={Pin}
       tip="Draw it for good. Neither chat is told."
-      onClick={() => attempt(act("connect", { board, ...ends, reason: "", source_note: null, target_note: null }))}
+      onClick={() =>
+        attempt(act("connect", { board, ...ends, reason: "", source_note: null, target_note: null }))
+      }
     >
       Keep this arrow
     </Button>

@@ -104,7 +104,7 @@ class Trail(msgspec.Struct):
     edited: dict[str, int] = {}  # when, by path
     pending: dict[str, Edit] = {}  # the edits that have no result yet
     failed: list[str] = []  # calls that lie before what has been read
-    agents_beside: bool = False  # Claude Code 2.0 put subagents' files beside the chat's
+    agents_beside: bool = False  # before 2.1, subagents' files could lie beside the chat's
 
     def add(self, data: bytes, offset: int, sweep: Sweep) -> Row | None:
         """Take in a line, and give its reply if it is one."""
@@ -122,7 +122,7 @@ class Trail(msgspec.Struct):
         reply = message.id or line.uuid or str(offset)
         self.oldest = min(self.oldest or at, at or self.oldest)
         self.latest = max(self.latest, (offset, reply))
-        self.agents_beside |= (line.version or "").startswith("2.0.")
+        self.agents_beside |= (line.version or "").startswith(("1.", "2.0."))
         for block in blocks:
             if block.id and block.name and block.name not in _TALKING:
                 self._call(block, Edit(line.cwd or "", at, reply), sweep)
