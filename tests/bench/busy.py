@@ -37,7 +37,7 @@ ROWS = (  # label, measure, summary, goal
     ("command started → board live", "live", median, 1),
     ("the very first start → board live", "first", median, 1),
     ("reload → board painted", "reload", median, 1),
-    ("idle CPU: server, children and browser", "idle", median, 10),
+    ("idle CPU after a minute: server and browser", "idle", median, 10),
 )
 
 _marks = (f"mark{number:04}" for number in itertools.count())
@@ -128,11 +128,11 @@ def connect(product: Product, screen: Screen, pair: list) -> tuple[float, bool]:
 
 
 def idle(product: Product, screen: Screen, scale: float) -> float:
-    """The share of a core used while nothing happens, once the start is well past."""
+    """The share of a core used while nothing happens. A browser tidies up for a minute after a load."""
     everything = [product.process, screen.process]
     settle(everything, most=30)
-    time.sleep(max(5, 10 * scale))
-    return cpu_share(everything, max(5, 25 * scale))
+    time.sleep(max(5, 55 * scale))
+    return cpu_share(everything, max(5, 20 * scale))
 
 
 def measure(playwright, product: Product, day: Day) -> dict[str, list[float]]:
