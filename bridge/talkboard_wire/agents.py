@@ -14,7 +14,7 @@ TEXT_LEAD = "Prompt: "  # it has to be visible: the CLI removes invisible charac
 _UNSEEN = r"(?:[^!-~\w]|[\u115f\u1160\u3164\uffa0])*+"
 _COMMAND = re.compile(rf"{_UNSEEN}(?:/(?![^\s/]+/)|(?:exit|quit|:w?q!?){_UNSEEN}$)")
 
-Effort = Literal["low", "medium", "high", "xhigh", "max", "ultracode"]
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
 Mode = Literal["manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"]
 Editor = Literal["vscode", "insiders", "vscodium", "cursor", "windsurf"]
 # Where an agent edits a git repository. `default` leaves that to the user's own settings.
@@ -58,6 +58,7 @@ class StartAgent(Verb, frozen=True):
     effort: Effort | None = None
     mode: Mode | None = None
     isolation: Isolation = "default"
+    ultracode: bool = False
 
 
 class ResumeAgent(Verb, frozen=True):
@@ -143,12 +144,13 @@ class OpenEditor(Verb, frozen=True):
 class AwaitChat(Verb, frozen=True):
     """Wait until a chat that was opened by the step `opened_by` has registered. Result: `session`.
 
-    That is `session` if it is given, and otherwise the first new editor chat in `folder`.
+    That is `session` if it is given, and otherwise the first new chat in `folder`, in an editor or not.
     """
 
     opened_by: str
     folder: str
     session: str | None = None
+    in_editor: bool = True
     seconds: int = 60
 
 

@@ -1,6 +1,7 @@
-"""Stand-ins for terminals, editors and Windows' programs, which note how they were called."""
+"""Stand-ins for terminals, editors and Windows' programs, which note their calls; and a git repository."""
 
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -29,3 +30,10 @@ class StandIns:
         log = self.folder / f"{name}.calls"
         wait_for(lambda: log.exists() and log.read_text().count("\n") >= at_least, f"a call of {name}")
         return [json.loads(line) for line in log.read_text().splitlines()]
+
+
+def make_repository(sandbox) -> None:
+    """Make the sandbox's project a git repository with one commit."""
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for args in (["init"], [*identity, "commit", "--allow-empty", "-m", "start"]):
+        subprocess.run(["git", *args], cwd=sandbox.project, env=sandbox.env, check=True, capture_output=True)

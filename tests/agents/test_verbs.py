@@ -1,11 +1,11 @@
 """The bridge's verbs for agents, against the real CLI."""
 
 import json
-import subprocess
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from agents.standins import make_repository
 from rig.bridge import Bridge
 from rig.chats import Agent, wait_for
 from rig.mock_api import text, tool_use
@@ -87,9 +87,7 @@ def test_a_start_that_fails_says_why_and_leaves_nothing(sandbox, client):
 
 
 def test_deleting_keeps_a_worktree_that_holds_work(sandbox, client):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-    for args in (["init"], [*identity, "commit", "--allow-empty", "-m", "start"]):
-        subprocess.run(["git", *args], cwd=sandbox.project, env=sandbox.env, check=True, capture_output=True)
+    make_repository(sandbox)
     job = done(client, verbs.StartAgent("~/project", ["hi"], isolation="worktree"))["job"]
     wait_for(lambda: Agent(sandbox, job).state.get("worktreePath"), "the worktree")
     [worktree] = (sandbox.project / ".claude/worktrees").iterdir()

@@ -29,11 +29,6 @@ from talkboard_wire.agents import (
 
 START_SECONDS = 120
 STOP_SECONDS = 20
-ISOLATION = {
-    "default": [],
-    "shared": ['--settings={"worktree":{"bgIsolation":"none"}}'],
-    "worktree": ["--worktree"],
-}
 STILL_RUNS = "This chat is still running, and waking it would start a copy."
 
 
@@ -50,15 +45,10 @@ class Background:
         """Start an agent. One that does not come up is removed, so that a retry leaves no twin."""
         folder = checks.existing_folder(self._context, verb.folder)
         prompt = checks.within_limit("".join(resolve(piece, step) for piece in verb.prompt))
-        chosen = {"name": verb.name, "model": verb.model, "effort": verb.effort, "permission-mode": verb.mode}
-        args = [
-            "--bg",
-            f"--plugin-dir={plugin_folder(self._context.settings)}",
-            *(f"--{option}={value}" for option, value in chosen.items() if value),
-            *ISOLATION[verb.isolation],
-        ]
+        args = ["--bg", f"--plugin-dir={plugin_folder(self._context.settings)}", *_options(verb)]
         ran = await self._claude.run(args, stdin=as_text(prompt), cwd=folder, timeout=START_SECONDS)
         job = _backgrounded(ran, folder)
+        await step.add({"job": job})
         try:
             return await self._running(job)
         except Failure:
@@ -168,6 +158,22 @@ async def until_gone(process: Process, seconds: float) -> bool:
     except TimeoutError:
         return False
     return True
+
+
+def _options(verb: StartAgent) -> list[str]:
+    """Each value is joined to its option, so that none can be read as another option."""
+    settings: dict[str, object] = {"ultracode": True} if verb.ultracode else {}
+    if verb.isolation == "shared":
+        settings["worktree"] = {"bgIsolation": "none"}
+    chosen = {
+        "name": verb.name,
+        "model": verb.model,
+        "effort": verb.effort,
+        "permission-mode": verb.mode,
+        "settings": settings and msgspec.json.encode(settings).decode(),
+    }
+    options = [f"--{option}={value}" for option, value in chosen.items() if value]
+    return [*options, "--worktree"] if verb.isolation == "worktree" else options
 
 
 def _sessions(job: Entry) -> tuple[str | None, str | None]:

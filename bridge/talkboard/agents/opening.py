@@ -110,7 +110,8 @@ async def await_chat(context: Context, claimed: set[str], verb: AwaitChat, step:
     def is_new(process: Process) -> bool:
         return (
             process.number("startedAt") >= opened
-            and process.text("entrypoint") == "claude-vscode"
+            and process.text("entrypoint") == ("claude-vscode" if verb.in_editor else "cli")
+            and process.text("kind") != "bg"
             and process.session not in claimed
             and Path(os.path.realpath(process.text("cwd") or "/")) == folder
         )

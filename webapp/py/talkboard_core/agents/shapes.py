@@ -3,9 +3,8 @@
 from typing import Literal
 
 from talkboard_core.kernel import View
-from talkboard_wire.agents import Editor, Mode
+from talkboard_wire.agents import Editor, Effort, Mode
 
-Level = Literal["low", "medium", "high", "xhigh", "max"]
 Ultracode = Literal["on", "off", "unknown"]
 Control = Literal[
     "interrupt",
@@ -30,7 +29,7 @@ class NewAgent(View, frozen=True):
     folder: str
     name: str
     model: str
-    effort: Level | None
+    effort: Effort | None
     mode: Mode | None
     ultracode: bool
     place: Literal["background", "terminal", "editor"]
@@ -56,6 +55,13 @@ class Activity(View, frozen=True):
     text: str
     command: str | None = None
     handoff: str | None = None
+
+
+class Activities(View, frozen=True):
+    """What shows on each card, and what shows above the board for want of one."""
+
+    cards: dict[str, Activity]
+    board: list[Activity]
 
 
 class Controls(View, frozen=True):

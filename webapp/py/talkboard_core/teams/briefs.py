@@ -1,14 +1,14 @@
 """What a team's agents and its master are told, and the steps that start them."""
 
-import json
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
+from talkboard_core.agents.names import quoted, unused
 from talkboard_core.kernel import Refused
 from talkboard_core.teams.shapes import MOST_MEMBERS, TeamSpec
 from talkboard_wire.agents import PROMPT_CHARACTERS, Depending, Late, StartAgent
-from talkboard_wire.base import Verb
 from talkboard_wire.plans import Step
 
 MASTER = "master"
@@ -47,22 +47,11 @@ def check(spec: TeamSpec) -> None:
         raise Refused(f"These agents would wait for each other for ever: {roles}.") from None
 
 
-def choose_names(spec: TeamSpec, taken: Iterable[str]) -> dict[str, str]:
-    """A name for each seat that no other chat has: messages are addressed by name, in any case."""
-    used = {name.casefold() for name in taken}
-    names = {}
-    for seat, role in seats_of(spec).items():
-        wanted = (
-            f"{_slug(spec.name)[: NAME_CHARACTERS - 7] or 'team'}-master" if seat == MASTER else _slug(role)
-        )
-        name = wanted = wanted or seat
-        number = 1
-        while name.casefold() in used:
-            number += 1
-            name = f"{wanted}-{number}"
-        used.add(name.casefold())
-        names[seat] = name
-    return names
+def choose_names(spec: TeamSpec, used: set[str]) -> dict[str, str]:
+    """A name for each seat that is not among those `used`."""
+    wanted = {seat: _slug(role) or seat for seat, role in seats_of(spec).items()}
+    wanted[MASTER] = f"{_slug(spec.name) or 'team'}-master"
+    return {seat: unused(name, used) for seat, name in wanted.items()}
 
 
 def _slug(text: str) -> str:
@@ -72,9 +61,9 @@ def _slug(text: str) -> str:
 
 def launch_steps(
     spec: TeamSpec, names: dict[str, str], starting: Collection[str], running: Collection[str] = ()
-) -> list[Step[Verb]]:
+) -> list[Step[Any]]:
     """Start the seats in `starting`: the agents side by side, and the master once they run or have failed."""
-    steps: list[Step[Verb]] = [
+    steps: list[Step[Any]] = [
         Step(
             seat,
             StartAgent(
@@ -101,24 +90,20 @@ def launch_steps(
 def late_start_note(name: str) -> str:
     """Tells a master that an agent whose part it was given runs after all."""
     return (
-        f"The user has started {_quoted(name)} again from talkboard, and it now waits for its assignment. "
+        f"The user has started {quoted(name)} again from talkboard, and it now waits for its assignment. "
         "Send it what is left of its part, if anything is. Do not reply to this note."
     )
 
 
-def _quoted(name: str) -> str:
-    return json.dumps(name, ensure_ascii=False)
-
-
 def _agent_brief(spec: TeamSpec, names: dict[str, str], position: int) -> str:
-    member, master = spec.members[position], _quoted(names[MASTER])
+    member, master = spec.members[position], quoted(names[MASTER])
     place = (
         "You have a git worktree of your own. Commit your work there, and name your branch when you report."
         if spec.worktrees
         else "The whole team edits this one folder, so change only the files that your part needs."
     )
     paragraphs = [
-        f"You are {_quoted(names[seat_of(position)])}, one agent of a team. Your role: {member.role.strip()}",
+        f"You are {quoted(names[seat_of(position)])}, one agent of a team. Your role: {member.role.strip()}",
         f"The team's goal:\n{spec.goal.strip()}",
         member.prompt.strip() and f"Your part:\n{member.prompt.strip()}",
         place,
@@ -135,14 +120,14 @@ def _master_brief(
 ) -> list[Late]:
     waits, missing = "It is running and waits for you.", "It did not start, so do its part yourself."
     pieces: list[Late] = [
-        f"You are {_quoted(names[MASTER])}, the master of a team of agents. The team's goal:\n"
+        f"You are {quoted(names[MASTER])}, the master of a team of agents. The team's goal:\n"
         f"{spec.goal.strip()}\n\nThe agents are separate chats, and each knows the goal and its own part:"
     ]
     for at, member in enumerate(spec.members):
         seat = seat_of(at)
-        earlier = ", ".join(_quoted(names[seat_of(other)]) for other in member.after)
+        earlier = ", ".join(quoted(names[seat_of(other)]) for other in member.after)
         lines = [
-            f"\n\n## {_quoted(names[seat])}: {member.role.strip()}",
+            f"\n\n## {quoted(names[seat])}: {member.role.strip()}",
             member.prompt.strip(),
             earlier and f"Its work comes after that of {earlier}: pass on their results with its assignment.",
         ]

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from talkboard_core.agents.shapes import Level
 from talkboard_core.kernel import View
-from talkboard_wire.agents import Mode
+from talkboard_wire.agents import Effort, Mode
 
 MOST_MEMBERS = 16
 
@@ -18,7 +17,7 @@ class MemberSpec(View, frozen=True):
     role: str
     prompt: str
     model: str = ""
-    effort: Level | None = None
+    effort: Effort | None = None
     after: list[int] = []
 
 
@@ -30,7 +29,7 @@ class TeamSpec(View, frozen=True):
     folder: str
     members: list[MemberSpec]
     model: str = ""
-    effort: Level | None = None
+    effort: Effort | None = None
     mode: Mode | None = None
     worktrees: bool = False
     briefing: str = ""

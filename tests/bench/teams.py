@@ -1,0 +1,95 @@
+"""Launching a team of eight, until its master has asked the model for its first turn."""
+
+import json
+import statistics
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from bench.products import Peer, Product, Talkboard
+from bench.screen import Screen, settle
+from rig.chats import Sandbox, wait_for
+from rig.mock_api import MockApi
+
+AGENTS = 8
+ROUNDS = 3
+GOAL = "Tidy the shop"
+PARTS = {f"role{number}": f"Do part number {number} of it" for number in range(1, AGENTS + 1)}
+
+
+def launch_talkboard(product: Product, screen: Screen) -> float:
+    """Fill in the dialog and press its button. Returns when that was."""
+    page = screen.page
+    page.get_by_role("button", name="New team").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Goal").fill(GOAL)
+    for number, (role, prompt) in enumerate(PARTS.items(), 1):
+        row = dialog.get_by_role("group", name=f"Agent {number}", exact=True)
+        if not row.count():
+            dialog.get_by_role("button", name="Add an agent").click()
+        row.get_by_label("Role").fill(role)
+        row.get_by_label("Prompt").fill(prompt)
+    dialog.get_by_role("button", name="Start master").click()
+    return screen.pressed()
+
+
+def launch_peer(product: Product, screen: Screen) -> float:
+    """Send what its dialog sends, which spares it the page's share of the time."""
+    [board] = product.data.glob("boards/*.json")
+    team = {
+        "name": "shop",
+        "prompt": GOAL,
+        "folder": str(product.sandbox.project),
+        "permissionMode": "manual",
+        "agents": [{"role": role, "prompt": prompt} for role, prompt in PARTS.items()],
+    }
+    url = f"http://127.0.0.1:{product.port}/api/board/{board.stem}/launch-team"
+    request = urllib.request.Request(url, json.dumps(team).encode(), {"X-Let-Them-Talk": "1"})
+    pressed = time.time()
+    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
+    return pressed
+
+
+def master_asked(api: MockApi) -> float | None:
+    """Only the master's first request holds every agent's part."""
+    masters = (
+        one for one in api.requests if one.tools and all(part in one.prompt for part in PARTS.values())
+    )
+    return next((request.received_at for request in masters), None)
+
+
+def measure(playwright, kind: type[Product], launch) -> float:
+    """One launch in a fresh home, so that Claude Code's supervisor starts cold."""
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        MockApi(latency=1) as api,
+        Sandbox(Path(scratch), api.url) as sandbox,
+    ):
+        product = kind(sandbox)
+        with product.serving() as url, Screen(playwright, product.profile) as screen:
+            screen.page.goto(url)
+            settle([screen.process, product.process], most=10)
+            pressed = launch(product, screen)
+            asked = wait_for(lambda: master_asked(api), "the master's first request", 180)
+            assert sum(entry.get("kind") == "bg" for entry in sandbox.registry()) == AGENTS + 1
+            return asked - pressed
+
+
+def run(only: str | None = None) -> list[tuple[str, str]]:
+    sides = {"talkboard": (Talkboard, launch_talkboard), "peer": (Peer, launch_peer)}
+    samples = {side: [] for side in sides if only in (None, side)}
+    with sync_playwright() as playwright:
+        for _ in range(ROUNDS):
+            for side, seconds in samples.items():
+                seconds.append(measure(playwright, *sides[side]))
+    medians = {side: statistics.median(seconds) for side, seconds in samples.items()}
+    rows = [
+        (sides[side][0].name, f"{medians[side]:.2f} s median ({min(seconds):.2f} to {max(seconds):.2f})")
+        for side, seconds in samples.items()
+    ]
+    if len(medians) == 2:
+        rows.append(("times faster (goal: 2)", f"{medians['peer'] / medians['talkboard']:.1f}"))
+    return rows

@@ -1,0 +1,29 @@
+"""Board edits that follow from a plan. Every open browser makes them, so a repeat must change nothing."""
+
+from zlib import crc32
+
+from talkboard_core.arrows.notes import Letter, posting
+from talkboard_core.boards.service import Boards
+from talkboard_core.documents import Change, add, drop, put
+from talkboard_core.kernel import Core
+
+
+def posting_once(core: Core, board: str, letters: list[Letter], cause: str) -> list[Change]:
+    """`posting`, with ids that come from `cause`."""
+    return [
+        add(
+            "notes",
+            f"{crc32(f'{cause} {letter.to}'.encode()):08x}",
+            value=change.value | {"plan": f"{cause}-notes"},
+        )
+        for letter, change in zip(letters, posting(core, board, letters), strict=True)
+    ]
+
+
+def removing(core: Core, board: str, cards: set[str]) -> list[Change]:
+    """The changes that take cards and their arrows off a board."""
+    arrows = core[Boards].arrows(board).items()
+    return [
+        *(put("cards", card, "removed", value=True) for card in cards),
+        *(drop("arrows", id) for id, arrow in arrows if {arrow.source, arrow.target} & cards),
+    ]
