@@ -3,15 +3,17 @@
 from playwright.sync_api import expect
 
 from rig.chats import wait_for
+from rig.page import card
 
 AWAY = "talkboard is not running."
-KEYS = """() => new Promise((resolve, reject) => {
+READ = """([method, key]) => new Promise((resolve, reject) => {
   const opening = indexedDB.open("talkboard-cache");
   opening.onupgradeneeded = () => opening.transaction.abort();
   opening.onerror = () => resolve([]);
   opening.onsuccess = ({ target: { result: database } }) => {
-    const request = database.transaction("data").objectStore("data").getAllKeys();
-    request.onsuccess = () => resolve(request.result);
+    const store = database.transaction("data").objectStore("data");
+    const request = store[method](IDBKeyRange.bound(key, key + "~"));
+    request.onsuccess = () => resolve(request.result.map(r => r.buffer ? new TextDecoder().decode(r) : r));
     request.onerror = reject;
     database.close();
   };
@@ -30,7 +32,20 @@ def build_of(page) -> str:
 
 def cached(page, prefix: str = "") -> list[str]:
     """The keys in the core's cache."""
-    return [key for key in page.evaluate(KEYS) if key.startswith(prefix)]
+    return page.evaluate(READ, ["getAllKeys", prefix])
+
+
+def stored_edits(page) -> str:
+    """The unsaved work in the cache, as loose text."""
+    return "".join(page.evaluate(READ, ["getAll", "keep/"]))
+
+
+def rename(page, chat, title: str) -> None:
+    """An edit that needs no bridge."""
+    card(page, chat).press("F2")
+    page.get_by_label("Name on this board").fill(title)
+    page.keyboard.press("Enter")
+    expect(card(page, chat)).to_contain_text(title)
 
 
 def wait_until_installed(page) -> None:
@@ -40,7 +55,7 @@ def wait_until_installed(page) -> None:
 
 
 def wait_until_away(page) -> None:
-    expect(page.get_by_role("status").filter(has_text=AWAY)).to_be_visible()
+    expect(page.get_by_text(AWAY, exact=True)).to_be_visible()
 
 
 def shared_workers(page) -> list[str]:
