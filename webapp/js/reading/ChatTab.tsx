@@ -5,6 +5,7 @@ import { useTopic, useTopicProblem } from "../link";
 import { type CardProps, useNavigation } from "../shell";
 import { Dot, Time, useStatesKnown } from "../ui";
 import { Log } from "./Log";
+import { useSummaries } from "./summaries";
 
 export function ChatTab({ card }: CardProps) {
   const anchor = useNavigation((at) => at.anchor);
@@ -16,8 +17,16 @@ function Conversation({ chat, target }: { chat: ChatView; target: { id: string }
   const args = { session: chat.session, around };
   const log = useTopic("chat_log", args, { keepPrevious: true });
   const problem = useTopicProblem("chat_log", args);
+  const summaries = useSummaries(chat.session);
   return (
-    <Log log={log} problem={problem} around={around} onAround={setAround} target={target}>
+    <Log
+      summaries={summaries}
+      log={log}
+      problem={problem}
+      around={around}
+      onAround={setAround}
+      target={target}
+    >
       <Now chat={chat} />
     </Log>
   );

@@ -1,10 +1,11 @@
 /** One entry of a conversation. */
 import { memo } from "react";
-import type { ChatEntry } from "../generated/core";
-import { Badge, CopyButton, Time } from "../ui";
+import type { ChatEntry, Summary } from "../generated/core";
+import { Badge, Time } from "../ui";
 import { Call, Fold } from "./Call";
 import { Images } from "./Images";
 import { useLoaded } from "./loaded";
+import { Reply } from "./Reply";
 import { Text } from "./Text";
 
 const SPOKEN = new Set<ChatEntry["kind"]>([
@@ -17,7 +18,14 @@ const SPOKEN = new Set<ChatEntry["kind"]>([
   "error",
 ]);
 
-export const Entry = memo(function Entry({ entry, marked }: { entry: ChatEntry; marked: boolean }) {
+interface EntryProps {
+  entry: ChatEntry;
+  /** It is what was searched for. */
+  marked: boolean;
+  summary?: Summary;
+}
+
+export const Entry = memo(function Entry({ entry, marked, summary }: EntryProps) {
   return (
     <div
       className="entry"
@@ -27,7 +35,13 @@ export const Entry = memo(function Entry({ entry, marked }: { entry: ChatEntry; 
       data-state={entry.state ?? entry.queued ?? undefined}
       data-anchor={marked || undefined}
     >
-      {entry.state ? <Call entry={entry} /> : <Said entry={entry} />}
+      {entry.state ? (
+        <Call entry={entry} />
+      ) : entry.kind === "reply" ? (
+        <Reply entry={entry} summary={marked ? undefined : summary} />
+      ) : (
+        <Said entry={entry} />
+      )}
     </div>
   );
 });
@@ -56,18 +70,6 @@ function Said({ entry }: { entry: ChatEntry }) {
       );
     case "error":
       return <Text entry={entry} plain />;
-    case "reply":
-      return (
-        <>
-          <Text entry={entry} />
-          {entry.final && (
-            <div className="entry-byline row tight">
-              {time}
-              {!entry.clipped && <CopyButton text={text} label="Copy this reply" />}
-            </div>
-          )}
-        </>
-      );
     case "peer":
       return (
         <div className="entry-bubble">

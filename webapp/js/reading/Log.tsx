@@ -1,7 +1,7 @@
 /** A conversation of any length. Only the entries near the view are in the page. */
 import { ArrowDown, MessageSquare } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
-import type { ChatLog } from "../generated/core";
+import type { ChatLog, Summary } from "../generated/core";
 import { useLink } from "../link";
 import { Button, Empty, Problem, Spinner } from "../ui";
 import { Entry } from "./Entry";
@@ -19,6 +19,8 @@ interface LogProps {
   onAround: (id: string | null) => void;
   /** An entry to go to and mark. Each request is a new object. */
   target?: { id: string } | null;
+  /** TL;DRs, by entry. */
+  summaries?: Record<string, Summary>;
   /** Drawn after the newest entry. */
   children?: ReactNode;
 }
@@ -31,7 +33,7 @@ function useSteady(log: ChatLog | undefined): ChatLog | undefined {
   return next;
 }
 
-export function Log({ log: latest, problem, around, onAround, target, children }: LogProps) {
+export function Log({ log: latest, problem, around, onAround, target, summaries, children }: LogProps) {
   const log = useSteady(latest);
   const { entries = [], earlier = false, later = false } = log ?? {};
   const live = useLink().state === "live";
@@ -102,7 +104,12 @@ export function Log({ log: latest, problem, around, onAround, target, children }
             </p>
           )}
           {entries.map((entry) => (
-            <Entry key={entry.id} entry={entry} marked={entry.id === marked} />
+            <Entry
+              key={entry.id}
+              entry={entry}
+              marked={entry.id === marked}
+              summary={summaries?.[entry.id]}
+            />
           ))}
           {entries.length === 0 && !problem && !log?.problem && <Nothing log={log} />}
           <Problem>{problem ?? log?.problem}</Problem>

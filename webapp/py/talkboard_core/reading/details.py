@@ -2,6 +2,7 @@
 
 import json
 import re
+from difflib import unified_diff
 from typing import Any
 
 import msgspec
@@ -15,6 +16,7 @@ from talkboard_core.transcripts.records import Record, fields_of, parse, text_of
 from talkboard_wire.files import Read
 
 PART_CHARACTERS = 100_000
+COMPARED_PAIRS = 100_000  # of lines; a larger edit shows as all out, then all in
 IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=]+")
 _EDITS = ("old_string", "new_string", "edits")
@@ -103,13 +105,17 @@ def _proposed(arguments: dict[str, Any]) -> str:
     for edit in edits if isinstance(edits, list) else [arguments]:
         match edit:
             case {"old_string": str(old), "new_string": str(new)}:
-                sides = (("-", old), ("+", new))
-                hunks.append(
-                    "\n".join(sign + line for sign, text in sides if text for line in text.split("\n"))
-                )
+                hunks.append("\n".join(_changed_lines(old, new)))
             case _:
                 return ""
     return "\n@@\n".join(hunks)
+
+
+def _changed_lines(old: str, new: str) -> list[str]:
+    before, after = (text.split("\n") if text else [] for text in (old, new))
+    if len(before) * len(after) > COMPARED_PAIRS:
+        return [f"-{line}" for line in before] + [f"+{line}" for line in after]
+    return list(unified_diff(before, after, n=len(before) + len(after), lineterm=""))[3:]
 
 
 def _images(content: object) -> list[str]:

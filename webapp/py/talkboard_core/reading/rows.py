@@ -107,10 +107,15 @@ def name_of(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".jsonl")
 
 
+def declined(result: Block) -> bool:
+    """Whether an error is only the user's refusal or interruption."""
+    return text_of(result.content).startswith(_DECLINED)
+
+
 def _outcome(record: Record, block: Block, place: LineAt) -> Outcome:
     state: CallState = "done"
     if block.is_error:
-        state = "declined" if text_of(block.content).startswith(_DECLINED) else "failed"
+        state = "declined" if declined(block) else "failed"
     answers = {}
     match fields_of(record.tool_use_result) if len(record.tool_use_result) < SMALL_RESULT else None:
         case {"answers": dict(given)}:

@@ -1,0 +1,1 @@
+"""Searching the messages of a board's chats, and finding ended chats."""

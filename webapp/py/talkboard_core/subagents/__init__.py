@@ -1,0 +1,1 @@
+"""The subagents and workflows of a chat."""

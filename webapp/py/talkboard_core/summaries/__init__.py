@@ -1,0 +1,1 @@
+"""A TL;DR for long replies."""
