@@ -8,6 +8,8 @@ from rig.page import card, open_board
 from rig.storage import cached, kill_worker, rename, shared_workers, wait_until_away
 
 NO_SHARED_WORKER = "delete globalThis.SharedWorker"
+DENY_STORAGE = """for (const name of ["indexedDB", "localStorage", "sessionStorage"])
+    Object.defineProperty(self, name, { get() { throw new DOMException("denied", "SecurityError") } });"""
 
 
 @pytest.fixture
@@ -85,12 +87,12 @@ def test_the_board_is_right_whatever_happens_to_storage(new_page, alice, board, 
     if trouble == "full":
         session.send("Storage.overrideQuotaForOrigin", {"origin": board.origin, "quotaSize": 1})
     if trouble == "denied":
-        deny = """for (const name of ["indexedDB", "localStorage", "sessionStorage"])
-            Object.defineProperty(self, name, { get() { throw new DOMException("denied", "SecurityError") } });"""
-        page.context.add_init_script(f"{deny} {NO_SHARED_WORKER}")
+        page.context.add_init_script(f"{DENY_STORAGE} {NO_SHARED_WORKER}")
         page.context.route(
             "**/assets/main-*.js",
-            lambda route: route.fulfill(response=(script := route.fetch()), body=deny + script.text()),
+            lambda route: route.fulfill(
+                response=(script := route.fetch()), body=DENY_STORAGE + script.text()
+            ),
         )
     open_board(page, board, alice)
     if trouble == "wiped":

@@ -61,7 +61,11 @@ export function buildView() {
         chunkSizeWarningLimit: 1000,
         reportCompressedSize: false,
         modulePreload: { polyfill: false },
-        rolldownOptions: { input: [join(SOURCES, "index.html"), join(SOURCES, "link/early.ts")] },
+        rolldownOptions: {
+          input: [join(SOURCES, "index.html"), join(SOURCES, "link/early.ts")],
+          // Packages carry directives for React's compiler and server, and neither is used.
+          onLog: (level, log, print) => log.code === "MODULE_LEVEL_DIRECTIVE" || print(level, log),
+        },
       },
     });
   });

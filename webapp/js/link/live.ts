@@ -63,11 +63,12 @@ class LiveSource implements Source, LineListener {
   act(intent: string, args: object): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const { state, message } = store.status;
-      if (state === "failed") throw new Error(message);
-      // While locked it waits in the core, since a code in the URL may be about to let this browser in.
+      if (state === "failed" || state === "locked") throw new Error(message);
       const request: Request = { op: "do", id: ++this.#serial, intent, args };
       this.#asked.set(request.id, { resolve, reject });
-      if (!this.#line.send(JSON.stringify([request]))) this.#unsent.push(request);
+      // In the core it could wait until this browser is let in, and then act long after the click.
+      if (state === "starting") this.#unsent.push(request);
+      else this.#line.send(JSON.stringify([request]));
     });
   }
 
@@ -79,7 +80,7 @@ class LiveSource implements Source, LineListener {
   }
 
   attached(): void {
-    this.#line.send(JSON.stringify([...store.watches.map(watching), ...this.#unsent.splice(0)]));
+    this.#line.send(JSON.stringify(store.watches.map(watching)));
   }
 
   detached(): void {
@@ -118,10 +119,13 @@ class LiveSource implements Source, LineListener {
     else this.#forgetUnwatched();
     // The core notes the time only when something changes. A page also does as it closes.
     if (status.state === "away" && status.since) status.since = Math.max(status.since, this.#lastShown ?? 0);
-    if (status.state === "failed") this.#rejectAll(status.message);
     if (status.state === "locked") {
       forgetLastView();
       status.message ??= LOCKED;
+    }
+    if (status.state === "failed" || status.state === "locked") this.#rejectAll(status.message);
+    else if (status.state !== "starting" && this.#unsent.length > 0) {
+      this.#line.send(JSON.stringify(this.#unsent.splice(0)));
     }
     store.setStatus(status);
   }

@@ -62,7 +62,7 @@ function Settings() {
     <Section title="Offline copy">
       <p className="hint">
         This browser keeps a copy of your boards and recent messages, to start fast and to open while
-        talkboard is not running. Clearing it leaves your boards, drafts and unsaved edits as they are.
+        talkboard is not running. Clearing it loses no board, draft or edit.
       </p>
       <div className="row">
         <Button busy={clearing.running} onClick={() => clearing.run()}>
