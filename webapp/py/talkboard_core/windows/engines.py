@@ -21,14 +21,14 @@ class OpenWindow(Part):
 
 
 class SavedSession(Part):
-    """`session_id` is the chat's session in which it was saved."""
+    """`session_id` is the chat's session in which it was saved. Its file may have been edited."""
 
     id: str
     unique: str
     at: int = 0
-    label: str | None = None
-    summary: str | None = None
-    session_id: str | None = None
+    label: object = None
+    summary: object = None
+    session_id: object = None
 
 
 class Task(Part):

@@ -60,7 +60,7 @@ def _lets_view(core: Core, board: str, card: str) -> LetsView | None:
         LetsSession(
             each.id,
             each.unique,
-            words.short(each.label or each.summary or "Untitled"),
+            words.short(str(each.label or each.summary or "Untitled")),
             each.at,
             each.session_id in chat.sessions,
         )
