@@ -14,9 +14,10 @@ from talkboard_core.boards.service import Boards
 from talkboard_core.boards.shapes import BoardView
 from talkboard_core.boards.topics import board as board_view
 from talkboard_core.export.shapes import SavedChat, SavedLine, SavedThread, Snapshot
-from talkboard_core.kernel import Core, Refused
+from talkboard_core.kernel import Core, Refused, memo
 from talkboard_core.talking.topics import thread
-from talkboard_core.timeline.topics import Moment, Pair, joined_pairs
+from talkboard_core.timeline.topics import Moment
+from talkboard_core.watchdog.pairs import Pair, pair_of
 
 T = TypeVar("T")
 
@@ -31,7 +32,7 @@ async def gather(core: Core, board: str, only: Pair | None, chats: Sequence[Save
     def pairs() -> list[Pair]:
         for card in only or ():
             boards.require_card(board, card)
-        return [only] if only else joined_pairs(core, board)
+        return [only] if only else _joined(core, board)
 
     def everything() -> Snapshot | None:
         boards.require(board)
@@ -62,6 +63,11 @@ async def when_read(core: Core, probe: Callable[[], T | None]) -> T:
     if found := await core.until(while_live, PATIENCE):
         return found
     raise Refused("The transcripts are still being read. Try again in a moment.")
+
+
+@memo
+def _joined(core: Core, board: str) -> list[Pair]:
+    return sorted({pair_of(arrow.source, arrow.target) for arrow in core[Boards].arrows(board).values()})
 
 
 def _thread(core: Core, board: str, source: str, target: str) -> SavedThread:
