@@ -2,10 +2,10 @@
 
 import msgspec
 
-from talkboard_core.agents.shapes import Level
 from talkboard_core.chats.chat import Chat
 from talkboard_core.kernel import Core, Service, Table, lenient, memo
 from talkboard_core.transcripts.records import Part
+from talkboard_wire.agents import Effort
 from talkboard_wire.files import SmallFile
 from talkboard_wire.session import Hello
 
@@ -34,7 +34,7 @@ class SavedSession(Part):
 class Task(Part):
     title: str
     model: str
-    effort: Level | None = None
+    effort: Effort | None = None
     depends: list[str] = []
 
 
