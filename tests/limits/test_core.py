@@ -1,0 +1,103 @@
+"""The core at each limit, and far past it."""
+
+import json
+
+import pytest
+
+from rig.world import Board, World
+from talkboard_core.kernel import Refused
+from talkboard_wire.files import LINE_BYTES
+
+FAR = 10_000_000
+DEEP = b"[" * 1_000_000 + b"]" * 1_000_000
+
+
+@pytest.fixture
+def world():
+    return World()
+
+
+def typing(world, field):
+    """What types a text into a field."""
+    view, alice, bob = Board(world.browser()), world.chat("alice"), world.chat("bob")
+    arrow, card = view.connect(alice, bob), alice.session_id
+    return {
+        "board name": lambda text: view.do("rename_board", name=text),
+        "card title": lambda text: view.do("rename_card", card=card, title=text),
+        "reason": lambda text: view.do("set_reason", arrow=arrow, reason=text, tell=True),
+        "note": lambda text: view.connect(bob, alice, source_note=text),
+        "message": lambda text: view.do("send_message", cards=[card], text=text, images={}),
+    }[field]
+
+
+@pytest.mark.parametrize("letter", ["é", "\U0001f600"])
+@pytest.mark.parametrize(
+    ("field", "most"),
+    [("board name", 200), ("card title", 200), ("reason", 4000), ("note", 99_800), ("message", 99_800)],
+)
+def test_a_text_is_taken_up_to_its_limit_and_refused_past_it(capped, world, field, most, letter):
+    @capped
+    def _():
+        enter = typing(world, field)
+        for length in (most + 200 if field == "message" else most + 1, FAR // len(ascii(letter))):
+            with pytest.raises(Refused, match=r"\d characters"):
+                enter(letter * length)
+        enter(letter * most)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        lambda: b'{"type":"user","message":{"content":"%s"}}' % (b"x" * 3 * LINE_BYTES),
+        lambda: b'{"type":"user","message":{"content":"%s"}}' % (b"\\ud83d" * 1_000_000),
+        lambda: b'{"type":"user","message":{"content":"%s"}}' % (b"<a " * 1_000_000),
+        lambda: b'{"type":"user","message":{"content":"%s"}}' % (b"<cross-session-message " * 200_000),
+        lambda: b'{"type":"user","message":{"content":"%s"}}' % (b"<command-name><system-reminder>" * 99_999),
+        lambda: b'{"type":"assistant","message":{"content":"%s"}}' % (b"[*`_(" * 1_000_000),
+        lambda: b'{"type":"assistant","message":{"content":"a%sb"}}' % (b" \\n" * 1_000_000),
+        lambda: b'{"type":"user","toolUseResult":%s}' % DEEP,
+        lambda: b'{"type":7,%s"a":1}' % b"".join(b'"k%d":1,' % n for n in range(200_000)),
+        lambda: b"\n" * 3_000_000,
+        lambda: bytes(8_000_000),
+    ],
+    ids="long surrogates tags messages commands markdown spaces deep wide blank zeros".split(),
+)
+def test_no_line_of_a_transcript_hides_what_follows_it(capped, world, line):
+    @capped
+    def _():
+        view, chat = Board(world.browser()), world.chat("alice")
+        chat.reply("Before.")
+        view.see()
+        chat.write(line() + b"\n")
+        view.see()
+        chat.prompt("Go on.")
+        chat.reply("After.")
+        for board in (view, Board(world.browser())):
+            assert board.card(chat)["chat"]["detail"] == "After."
+
+
+@pytest.mark.parametrize("value", [DEEP, b"9" * 1_000_000, b"1e999"], ids=["deep", "digits", "infinite"])
+def test_a_board_past_the_limits_of_json_is_reported_and_left_alone(capped, world, value):
+    @capped
+    def _():
+        view = Board(world.browser())
+        name = f"boards/{view.id}"
+        data = world.document(name).data[:-1] + b',"mine":%s}' % value
+        world.store(name, data)
+        world.chat("alice")
+        assert "cannot be read" in view.see()["problem"]
+        assert world.document(name).data == data
+
+
+def test_a_storm_of_edits_is_saved_together_and_undo_is_bounded(capped, world):
+    @capped
+    def _():
+        view = Board(world.browser())
+        for number in range(2000):
+            view.browser.begin("rename_board", board=view.id, name=str(number))
+        world.settle()
+        saved = json.loads(world.document(f"boards/{view.id}").data)
+        assert saved["name"] == "1999" and saved["revision"] < 5
+        while view.see()["undo"]:
+            view.do("undo")
+        assert view.see()["name"] == "1899"
