@@ -14,7 +14,7 @@ from starlette.applications import Starlette
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
-from talkboard import agents, documents, files, mod, plans, relay, summaries, troubles, windows
+from talkboard import agents, descriptors, documents, files, mod, plans, relay, summaries, troubles, windows
 from talkboard.access import handshake
 from talkboard.access.guard import Guard
 from talkboard.access.keys import Keys
@@ -91,6 +91,7 @@ def serve(settings: Settings, code: str, public: socket.socket, local: socket.so
     """Serve on two listening sockets until a signal comes. `code` lets the first browser in."""
     logging.basicConfig(format="talkboard: %(message)s", level=logging.WARNING)
     sys.setswitchinterval(0.001)  # a thread that scans a transcript must not hold up a live change
+    descriptors.allow_more()
     asyncio.run(_serve(settings, code, public, local))
 
 

@@ -153,8 +153,16 @@ def move_transcript(scene):
     chat.path = chat.path.replace(folder / chat.path.name)
 
 
+def delete_transcript(scene):
+    """As Claude Code's own cleaning does. A stand-in starts another when it next writes."""
+    chat = scene.dice.choice(scene.stand_ins)
+    chat.path.unlink(missing_ok=True)
+    scene.users[0].pause(scene.dice.randrange(100))
+    chat.prompt("Start again.")
+
+
 def available():
     """Every kind of fault that this machine allows."""
     kills = [kill_bridge, kill_relay, kill_worker, kill_tab]
-    files = [fill_disk, truncate_transcript, replace_transcript, move_transcript]
+    files = [fill_disk, truncate_transcript, replace_transcript, move_transcript, delete_transcript]
     return [*kills, *files, sleep, *([exhaust_watches] if can_limit_watches() else [])]

@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from bench.history import MB, History
 from faults.ledger import Ledger
 from faults.user import User
 from rig.bridge import Bridge
@@ -22,6 +23,7 @@ class Scene:
         self.sandbox, self.api, self.dice, self._playwright = sandbox, api, dice, playwright
         self.chats = sandbox.start_named("alice", "bob")
         self.stand_ins = [sandbox.fake(f"stand-in-{number}") for number in range(STAND_INS)]
+        self._write_history(*self.stand_ins[:2])
         self.shift = 0  # how far the product's clocks are ahead, in milliseconds
         self._shift_file = sandbox.home / "clock-shift"
         self._shift_file.touch()
@@ -40,6 +42,14 @@ class Scene:
             wait_for(lambda user=user: len(self.view(user)["cards"]) == len(self.cards), "the cards")
         wait_for(lambda: len(self.stored().get("cards", ())) == len(self.cards), "the board to be saved")
         self.ledger.settle(self.fields())
+
+    def _write_history(self, one, other):
+        """Enough that it is searched in the background, where faults can catch it halfway."""
+        histories = [History(one), History(other)]
+        for megabytes in range(1, 7):
+            for history in histories:
+                history.grow_to(megabytes * MB)
+            other.receive(one.send(other, f"old message {megabytes}"))
 
     def new_user(self):
         profile = self.sandbox.home.parent / f"profile-{next(self.serial)}"

@@ -11,7 +11,7 @@ import pytest
 from faults import mishaps, promises
 from faults.scene import Scene
 
-FAULTS = int(os.environ.get("FAULTS", "10"))
+FAULTS = int(os.environ.get("FAULTS", "11"))
 SEED = int(os.environ.get("FAULTS_SEED", "1"))
 
 

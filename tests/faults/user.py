@@ -33,7 +33,6 @@ class User:
         children = psutil.Process().children(recursive=True)
         self.process = next(child for child in children if f"--user-data-dir={profile}" in _options(child))
         self.url = url
-        self.page = None
         self.open()
 
     def __enter__(self):
@@ -44,9 +43,9 @@ class User:
 
     def open(self):
         """Open a new tab in place of the last one."""
-        last, self.page, self._deaths = self.page, self.context.new_page(), 0
-        if last:
-            last.close()
+        old, self.page, self._deaths = self.context.pages, self.context.new_page(), 0
+        for page in old:
+            page.close()
         self.page.goto(self.url)
 
     def pause(self, milliseconds):
@@ -98,7 +97,13 @@ class User:
                 if "--type=renderer" in _options(child) and "--top-chrome-webui" not in _options(child):
                     with suppress(psutil.NoSuchProcess):
                         child.kill()
-        self.open()
+
+        def opened():
+            with suppress(Error):  # the browser may hand out a spare process before it learns of its death
+                self.open()
+                return True
+
+        wait_for(opened, "a new tab")
 
     def shift_clock(self, milliseconds):
         self.in_worker("Runtime.evaluate", expression=SHIFT % milliseconds)

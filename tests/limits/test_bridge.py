@@ -66,7 +66,11 @@ def test_calls_past_a_limit_are_refused(box, bridge):
 
 def test_files_past_a_limit_are_not_read(box, bridge):
     chat, stream = box.fake("alice"), bridge.client().stream()
-    huge = [box.config / "sessions/1.json", box.config / "jobs/a/state.json", bridge.data / "documents/a.json"]
+    huge = [
+        box.config / "sessions/1.json",
+        box.config / "jobs/a/state.json",
+        bridge.data / "documents/a.json",
+    ]
     for file in huge:
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("wb") as sparse:
@@ -90,13 +94,19 @@ def test_a_chat_that_rewrites_its_registry_file_without_end_fills_neither_memory
 def test_a_bridge_with_no_descriptor_left_takes_no_chat_for_dead_and_catches_up(box, bridge):
     quiet, renamed, stream = box.fake("quiet"), box.fake("renamed"), bridge.client().stream()
     stream.follow(renamed.session_id)
+    (bridge.data / "documents").mkdir()
+    (bridge.data / "documents/sign.json").touch()
+    stream.wait(Document, name="sign")
     stream.wait(Grew, session=renamed.session_id)
     process = psutil.Process(bridge.pid)
     limits = process.rlimit(resource.RLIMIT_NOFILE)
     process.rlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
-    renamed.rename("meanwhile")
     stream.wait(Troubles, lambda event: "open files" in str(event))
+    renamed.rename("meanwhile")
+    (bridge.data / "documents/sign.json").write_text("{}")
+    stream.wait(Document, lambda found: found.problem, name="sign")  # so the rename was missed as well
     process.rlimit(resource.RLIMIT_NOFILE, limits)
     stream.wait(Registered, lambda event: b"meanwhile" in event.data, alive=True)
     stream.wait(Grew, lambda event: b"meanwhile" in event.tail)
+    stream.wait(Document, name="sign", data=b"{}")
     assert all(event.alive for event in stream.events if isinstance(event, Registered)), quiet

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from starlette.responses import Response
 
-from talkboard import folders
+from talkboard import descriptors, folders
 from talkboard.context import Context
 from talkboard.files import reading
 from talkboard.files.journal import RegistryJournal
@@ -32,6 +32,9 @@ def install(context: Context, roots: Roots, watcher: Watcher) -> None:
 
     async def check_processes() -> None:
         while True:
+            if not descriptors.any_left():
+                await descriptors.wait_for_one(context)
+                watcher.look_again()
             await registry.check()
             small.check()
             await asyncio.sleep(LIVENESS_SECONDS)

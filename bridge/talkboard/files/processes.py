@@ -6,6 +6,7 @@ from calendar import timegm
 from time import strptime
 
 from talkboard.chats import Entry
+from talkboard.watching import EXHAUSTED
 
 SLACK_SECONDS = 60  # a start time moves when the clock is set
 ANCESTORS = 4
@@ -15,7 +16,8 @@ def is_alive(pid: int, entry: Entry | None = None) -> bool:
     """False for a pid that is dead, a zombie, or not the one that wrote the registry's `entry`."""
     started = str(entry.fields.get("procStart") or "") if entry else ""
     if sys.platform == "linux":
-        fields = _proc_stat(pid)
+        if (fields := _proc_stat(pid)) is None:
+            return True
         if len(fields) < 20 or fields[0] in (b"Z", b"X"):
             return False
         if started.isdecimal():
@@ -35,16 +37,16 @@ def ancestors(pid: int) -> list[int]:
         return []
 
 
-def _proc_stat(pid: int) -> list[bytes]:
-    """The fields of `/proc/<pid>/stat` from the third on."""
+def _proc_stat(pid: int) -> list[bytes] | None:
+    """The fields of `/proc/<pid>/stat` from the third on, or None if the bridge is too short to ask."""
     try:
         descriptor = os.open(f"/proc/{pid}/stat", os.O_RDONLY)
         try:
             return os.read(descriptor, 2048).rpartition(b")")[2].split(maxsplit=20)
         finally:
             os.close(descriptor)
-    except OSError:
-        return []
+    except OSError as error:
+        return None if error.errno in EXHAUSTED else []
 
 
 def _alive_by_clock(pid: int, started: str, registered: float) -> bool:

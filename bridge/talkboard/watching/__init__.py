@@ -79,6 +79,12 @@ class Watcher:
             del self._watches[watch.target]
             self._source().remove(watch.target)
 
+    def look_again(self) -> None:
+        """Tell every listener that anything may have changed."""
+        armed = [watch for by_name in self._watches.values() for each in by_name.values() for watch in each]
+        for watch in [*armed, *self._polled]:
+            self._tell(watch, None)
+
     def _source(self) -> Events:
         if self._events is None:
             if sys.platform == "linux":
