@@ -53,7 +53,7 @@ def test_a_text_is_taken_up_to_its_limit_and_refused_past_it(capped, world, fiel
         lambda: b'{"type":"user","message":{"content":"%s"}}' % (b"\\ud83d" * 1_000_000),
         lambda: b'{"type":"user","message":{"content":"%s"}}' % (b"<a " * 1_000_000),
         lambda: b'{"type":"user","message":{"content":"%s"}}' % (b"<cross-session-message " * 200_000),
-        lambda: b'{"type":"user","message":{"content":"%s"}}' % (b"<command-name><system-reminder>" * 99_999),
+        lambda: b'{"type":"user","message":{"content":"%s"}}' % (b"<command-name>" * 200_000),
         lambda: b'{"type":"assistant","message":{"content":"%s"}}' % (b"[*`_(" * 1_000_000),
         lambda: b'{"type":"assistant","message":{"content":"a%sb"}}' % (b" \\n" * 1_000_000),
         lambda: b'{"type":"user","toolUseResult":%s}' % DEEP,
@@ -61,7 +61,19 @@ def test_a_text_is_taken_up_to_its_limit_and_refused_past_it(capped, world, fiel
         lambda: b"\n" * 200_000,
         lambda: bytes(8_000_000),
     ],
-    ids=["long", "surrogates", "tags", "messages", "commands", "markdown", "spaces", "deep", "wide", "blank", "zeros"],
+    ids=[
+        "long",
+        "surrogates",
+        "tags",
+        "messages",
+        "commands",
+        "markdown",
+        "spaces",
+        "deep",
+        "wide",
+        "blank",
+        "zeros",
+    ],
 )
 def test_no_line_of_a_transcript_hides_what_follows_it(capped, world, line):
     @capped
