@@ -114,3 +114,12 @@ def test_a_storm_of_edits_is_saved_together_and_undo_is_bounded(capped, world):
         while view.see()["undo"]:
             view.do("undo")
         assert view.see()["name"] == "1899"
+
+
+def test_numbers_in_a_board_may_be_written_as_other_programs_do(world):
+    view, chat = Board(world.browser()), world.chat("alice")
+    card, name = view.card(chat)["id"], f"boards/{view.id}"
+    board = json.loads(world.document(name).data) | {"version": 1.0}
+    board["cards"][card] |= {"x": 12.0, "y": "34"}
+    world.store(name, json.dumps(board).encode())
+    assert (view.card(chat)["x"], view.card(chat)["y"]) == (12, 34)

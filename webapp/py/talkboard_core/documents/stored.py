@@ -134,11 +134,11 @@ class Stored(Generic[T]):
             field.default for field in msgspec.structs.fields(self._kind) if field.name == "version"
         )
         if base.get("version") != version:
-            raise Refused(f"it has format version {base.get('version')}, and this talkboard reads {version}")
+            raise Refused(f"it has format version {base.get('version')!r}, and this talkboard reads {version}")
         return base
 
     def _typed(self, document: dict[str, Any] | None) -> T | None:
-        return None if document is None else msgspec.convert(document, self._kind)
+        return None if document is None else msgspec.convert(document, self._kind, strict=False)
 
     def save(self) -> None:
         if not self._saving and self._pending:
