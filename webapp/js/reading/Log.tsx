@@ -17,8 +17,6 @@ interface LogProps {
   /** The entry that `log` was asked for around; null for the newest. */
   around: string | null;
   onAround: (id: string | null) => void;
-  /** An entry to go to and mark. Each request is a new object. */
-  target?: { id: string } | null;
   /** TL;DRs, by entry. */
   summaries?: Record<string, Summary>;
   /** Drawn after the newest entry. */
@@ -33,28 +31,28 @@ function useSteady(log: ChatLog | undefined): ChatLog | undefined {
   return next;
 }
 
-export function Log({ log: latest, problem, around, onAround, target, summaries, children }: LogProps) {
+export function Log({ log: latest, problem, around, onAround, summaries, children }: LogProps) {
   const log = useSteady(latest);
   const { entries = [], earlier = false, later = false } = log ?? {};
   const live = useLink().state === "live";
   const scroller = useRef<HTMLDivElement>(null);
   const place = usePlace(scroller);
   const [marked, setMarked] = useState<string | null>(null);
-  const reached = useRef<unknown>(null);
+  const seeking = useRef(Boolean(around));
 
+  // One that opens around an entry goes there first.
   useLayoutEffect(() => {
-    if (!target || reached.current === target) return;
-    if (around !== target.id) return onAround(target.id);
-    if (!log?.anchor || log.loading) return;
-    reached.current = target;
+    if (!seeking.current || !log || log.loading) return;
+    seeking.current = false;
     setMarked(log.anchor);
+    if (!log.anchor) return onAround(null);
     place.hold({ id: log.anchor, top: 80 });
     place.restore();
   });
 
   function look() {
     const element = scroller.current;
-    if (!element || (target && reached.current !== target)) return;
+    if (!element || seeking.current) return;
     const here = isAtEnd(element) && !later ? null : placeIn(element);
     place.hold(here);
     if (!here) return onAround(null);

@@ -2,7 +2,7 @@
 import { GitFork } from "lucide-react";
 import { useTopicPart } from "../link";
 import { type CardProps, type Feature, Satellite, useReadOnly } from "../shell";
-import { Badge, Dot, deferred, IconButton, useStatesKnown, useStored } from "../ui";
+import { Dot, deferred, IconButton, useStatesKnown, useStored } from "../ui";
 import { isWorkflow, openSubagent, TAB } from "./state";
 
 const MOST_SATELLITES = 6;
@@ -37,13 +37,11 @@ function Satellites({ board, card }: CardProps) {
         <Satellite
           key={agent.id}
           data-subagent={agent.id}
+          data-tip={[agent.title, agent.type, agent.phase].filter(Boolean).join(" · ")}
           onClick={open(isWorkflow(agent) ? null : agent.id)}
         >
           <Dot tone="good" />
           <span className="grow truncate">{agent.title}</span>
-          {(agent.type ?? agent.phase) && agent.type !== "general-purpose" && (
-            <Badge>{agent.type ?? agent.phase}</Badge>
-          )}
         </Satellite>
       ))}
       {folded > 0 && <Satellite onClick={open(null)}>{folded} more</Satellite>}

@@ -105,6 +105,8 @@ def _input(record: Record) -> ChatEntry | None:
     typed, images = words.typed(record), sum(block.type == "image" for block in blocks)
     if typed and raw.startswith(("<command-", "<bash-input>")):
         return _entry(record, "command", typed)
+    if typed and record.is_sidechain:
+        return _entry(record, "peer", typed, label="its chat")
     if typed or images:
         queued = "read" if mid_turn else None
         return _entry(record, "prompt", unguarded(typed or ""), images=images, queued=queued)

@@ -13,6 +13,7 @@ from talkboard_core.transcripts.follow import Transcripts
 from talkboard_wire.files import Grew
 
 KEEP_AFTER = 4000  # a busy chat is stored no more often than this
+REST = 500  # and this much less often for each that was just stored
 PATIENCE = 20_000
 
 
@@ -82,8 +83,9 @@ class Recents(Service):
 
     async def _keep_all(self) -> None:
         try:
+            changed: dict[str, tuple[int, int]] = {}
             while self._changed:
-                await self.core.sleep(KEEP_AFTER)
+                await self.core.sleep(KEEP_AFTER + REST * min(len(changed), 30))
                 changed, self._changed = self._changed, {}
                 for session, (size, modified) in changed.items():
                     with suppress(Refused):

@@ -14,4 +14,5 @@ def chat_log(core: Core, session: str, around: str | None = None) -> ChatLog:
     if core.live.get() or log.entries:
         return log
     recalled = core[Recents].recalled(session)
-    return ChatLog(recalled or [], earlier=True, loading=recalled is None)
+    anchor = around if any(entry.id == around for entry in recalled or []) else None
+    return ChatLog(recalled or [], earlier=True, loading=recalled is None, anchor=anchor)

@@ -80,7 +80,7 @@ class Walk:
                     return
             yield from aside
             if root and row.entries:
-                if row.message:
+                if row.message or row.entries[0].kind in ("mark", "error"):
                     yield _mark(source, root.offset, "Started over: what is above was left behind")
                 root = None
             yield row
