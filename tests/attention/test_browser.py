@@ -11,14 +11,11 @@ from rig.page import button, card, open_board
 from rig.records import now
 from rig.themes import accessible
 
-# Headless Chromium has no desktop to show them on, so what the page asks of it is recorded.
+# There is no desktop to look at, so what the page shows on it is recorded.
 DESKTOP = """
 window.shown = [];
-window.Notification = class extends EventTarget {
-    static permission = "granted";
-    static requestPermission = async () => "granted";
-    constructor(title, { body }) { super(); shown.push(Object.assign(this, { title, body })); }
-    close() { this.closed = true; }
+window.Notification = class extends Notification {
+    constructor(...given) { super(...given); shown.push(this); }
 };
 navigator.setAppBadge = async (count) => { window.badge = count; };
 """
@@ -69,6 +66,7 @@ def test_one_key_goes_through_the_queue_over_all_boards(sandbox, board, page):
 def test_a_notification_comes_once_from_hidden_tabs_and_opens_its_card(sandbox, board, page):
     alice, bob, early = map(sandbox.fake, ("alice", "bob", "early"))
     page.context.add_init_script(DESKTOP)
+    page.context.grant_permissions(["notifications"])
     open_board(page, board, alice, bob)
     ask_permission(early, "before they were turned on")
     expect(page).to_have_title(re.compile(r"^\(1\) "))

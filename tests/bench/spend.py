@@ -16,7 +16,11 @@ PATIENCE = 900_000
 
 
 def counting(playwright, label: str, sizes: list[float]) -> list[tuple[str, str]]:
-    with fresh_board() as (sandbox, board), ExitStack() as serving, Screen(playwright, board.profile) as screen:
+    with (
+        fresh_board() as (sandbox, board),
+        ExitStack() as serving,
+        Screen(playwright, board.profile) as screen,
+    ):
         chats = [sandbox.fake(f"chat-{number}") for number in range(len(sizes))]
         for chat, size in zip(chats, sizes, strict=True):
             History(chat).grow_to(size)
@@ -25,7 +29,10 @@ def counting(playwright, label: str, sizes: list[float]) -> list[tuple[str, str]
         still = page.get_by_text("Still counting")
 
         def retitling() -> str:
-            makers = [lambda mark, chat=chat: chat.meta("custom-title", customTitle=mark) for chat in (chats * 12)[:12]]
+            makers = [
+                lambda mark, chat=chat: chat.meta("custom-title", customTitle=mark)
+                for chat in (chats * 12)[:12]
+            ]
             times = changes(screen, board.card, makers)
             return f"median {median(times) * 1000:.0f} ms, p95 {p95(times) * 1000:.0f} ms"
 
@@ -40,7 +47,9 @@ def counting(playwright, label: str, sizes: list[float]) -> list[tuple[str, str]
         rows = [(f"{label}: a change → card, at rest", retitling())]
         started = time.time()
         page.get_by_role("button", name="Spend").click()
-        rows.append(("  the same while counting", retitling() + ("" if still.count() else " (it ended first)")))
+        rows.append(
+            ("  the same while counting", retitling() + ("" if still.count() else " (it ended first)"))
+        )
         rows += [("  all counted in", until_counted(started)), ("  memory", memory(board, screen))]
         time.sleep(6)
         rows.append(("  idle CPU with the totals open", f"{cpu_share(everything, 5):.1%}"))

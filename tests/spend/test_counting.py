@@ -2,6 +2,7 @@
 
 import json
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +10,9 @@ from hypothesis import strategies as st
 from rig.records import Transcript, dumps, stamp
 from rig.world import Board
 from talkboard_core.spend import book, replies
+from talkboard_core.teams.briefs import seats_of
+from talkboard_core.teams.document import Seat, Team, Teams
+from talkboard_core.teams.shapes import MemberSpec, TeamSpec
 from talkboard_wire.files import FileStat, Grep, ListTranscripts, SideFiles
 from talkboard_wire.mod import ModChat, ModReport
 
@@ -106,6 +110,20 @@ def test_a_fork_shares_its_history_and_the_board_counts_that_once(world, view):
     assert output(view) == 101
 
 
+def test_a_team_adds_up_its_members(world, view):
+    master, member, outsider = map(world.chat, ("master", "member", "outsider"))
+    for chat, tokens in ((master, 1), (member, 20), (outsider, 300)):
+        chat.reply("done", output=tokens)
+    spec = TeamSpec("Shop", "goal", master.cwd, [MemberSpec("tester", "test")])
+    seats = {
+        seat: Seat(chat.name, 0, 0, "plan", chat.session_id)
+        for seat, chat in zip(seats_of(spec), (master, member), strict=True)
+    }
+    world.store("teams", msgspec.json.encode(Teams({"t": Team(view.id, spec, seats, world.now)})))
+    [team] = counted(view)["teams"]
+    assert (team["title"], team["spent"]["tokens"]["output"], output(view)) == ("Shop", 21, 321)
+
+
 def test_a_chat_keeps_what_it_spent_before_a_clear(world, view):
     chat = world.chat("alice")
     chat.reply("one", output=10)
@@ -194,6 +212,7 @@ def test_the_chart_has_each_token_in_its_hour(world, view):
 
 def test_the_gauge_gives_a_share_only_of_a_known_window(world, view):
     chat = world.chat("alice")
+    chat.model = "claude-sonnet-4-5-20250929"
 
     def gauge():
         found = counted(view, "context_gauges").get(view.card(chat)["id"])
@@ -236,3 +255,23 @@ def test_any_set_of_files_counts_each_reply_once(records, chosen):
         for n in chosen
     )
     assert total == sum(3 * 10**reply for reply in {reply for file, reply, _ in records if file in chosen})
+
+
+@pytest.mark.parametrize(
+    ("named", "window"),
+    [
+        ("claude-3-7-sonnet-20250219", 200_000),
+        ("claude-opus-4-20250514", 200_000),
+        ("claude-opus-4-6", 200_000),
+        ("claude-opus-4-6[1m]", 1_000_000),
+        ("claude-opus-4-7", 1_000_000),
+        ("claude-sonnet-5", 1_000_000),
+        ("some-other-model", None),
+    ],
+)
+def test_the_window_of_a_named_model(world, view, named, window):
+    chat = world.chat("alice")
+    chat.model = named.removesuffix("[1m]")
+    chat.chain(type="attachment", attachment={"type": "model", "identity": {"modelId": named}})
+    chat.reply("one")
+    assert [gauge["window"] for gauge in counted(view, "context_gauges").values()] == [window]

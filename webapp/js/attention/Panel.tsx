@@ -53,7 +53,7 @@ export function Panel({ board }: BoardProps) {
       )}
       <div className="queue-foot stack pad">
         {needs.length > 0 && (
-          <p className="hint">
+          <p className="hint row">
             <Keys shortcut="J" /> goes to the next.
           </p>
         )}
@@ -103,7 +103,7 @@ function Needs({ board, needs }: BoardProps & { needs: Need[] }) {
                   <b>{WHY[need.why]}</b> {need.detail}
                 </span>
                 {where !== board && (
-                  <span className="hint">On {boards?.find(({ id }) => id === where)?.name}</span>
+                  <span className="hint">Board: {boards?.find(({ id }) => id === where)?.name}</span>
                 )}
               </span>
             </button>

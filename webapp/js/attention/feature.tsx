@@ -36,7 +36,11 @@ function Count({ board }: BoardProps) {
   const troubled = useFlags(board).length > 0;
   if (needs.length === 0 && !troubled) return null;
   const tone = !needs.every(isReply) ? "needs" : troubled ? "danger" : "accent";
-  return <Badge tone={tone}>{needs.length || "!"}</Badge>;
+  return (
+    <Badge className="badge needs-count" tone={tone}>
+      {needs.length || "!"}
+    </Badge>
+  );
 }
 
 /** The id of a card's unread reply. */

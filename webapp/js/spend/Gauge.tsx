@@ -1,7 +1,9 @@
 /** How full a chat's context is. */
+import { Gauge as Dial } from "lucide-react";
+import { CompactButton, HandOffButton } from "../agents";
 import type { ContextGauge } from "../generated/core";
 import { useTopicPart } from "../link";
-import type { CardProps } from "../shell";
+import { type CardProps, useReadOnly } from "../shell";
 import { exact, short } from "./words";
 
 export function useGauge({ board, card }: CardProps): ContextGauge | undefined {
@@ -23,9 +25,9 @@ export function Gauge(props: CardProps) {
   const said = `Context: ${describeGauge(gauge)}`;
   return (
     <span className="gauge" data-filling={filling || undefined} data-tip={said} role="img" aria-label={said}>
-      <svg viewBox="0 0 14 14" aria-hidden="true">
-        <circle cx="7" cy="7" r="5.5" pathLength={100} strokeDasharray={window ? undefined : "8 4.5"} />
-        {window && (
+      {window ? (
+        <svg className="gauge-ring" viewBox="0 0 14 14" aria-hidden="true">
+          <circle cx="7" cy="7" r="5.5" />
           <circle
             cx="7"
             cy="7"
@@ -33,9 +35,24 @@ export function Gauge(props: CardProps) {
             pathLength={100}
             strokeDasharray={`${percentOf(tokens, window)} 100`}
           />
-        )}
-      </svg>
+        </svg>
+      ) : (
+        <Dial aria-hidden />
+      )}
       {window ? `${percentOf(tokens, window)}%` : short(tokens)}
     </span>
+  );
+}
+
+/** The two ways to make room, once there is little left. */
+export function MakeRoom(props: CardProps) {
+  const gauge = useGauge(props);
+  if (useReadOnly() || !gauge?.filling) return null;
+  return (
+    <div className="make-room row nodrag">
+      <span className="grow truncate muted">{gauge.window ? "Nearly full" : "Long context"}</span>
+      <CompactButton {...props} />
+      <HandOffButton {...props} />
+    </div>
   );
 }

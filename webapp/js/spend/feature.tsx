@@ -1,7 +1,7 @@
 import { ChartColumn } from "lucide-react";
 import { type Feature, togglePanel, useReadOnly } from "../shell";
 import { deferred } from "../ui";
-import { Gauge } from "./Gauge";
+import { Gauge, MakeRoom } from "./Gauge";
 import "./spend.css";
 
 const CardSpend = deferred(() => import("./Totals").then((m) => m.CardSpend));
@@ -9,6 +9,7 @@ const CardSpend = deferred(() => import("./Totals").then((m) => m.CardSpend));
 export default {
   order: 70,
   CardBadges: Gauge,
+  CardFooter: MakeRoom,
   About: (props) => (useReadOnly() ? null : <CardSpend {...props} />),
   panels: [
     {

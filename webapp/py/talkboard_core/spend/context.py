@@ -1,5 +1,7 @@
 """How full each chat's context is."""
 
+import re
+
 from talkboard_core.boards.service import Boards
 from talkboard_core.chats.chat import Chat
 from talkboard_core.kernel import Core, View, memo, topic
@@ -9,7 +11,10 @@ from talkboard_core.talking.mods import Mods
 from talkboard_core.transcripts.facts import Facts
 
 LARGE_WINDOW = 1_000_000
+LARGE_FROM = (4, 7)  # models from this version on have the large window with no `[1m]` in their id
 FILLING = 0.8
+
+_VERSION = re.compile(r"claude-(?:[a-z]+-)?(\d+)(?:-(\d{1,2})(?!\d))?")
 
 
 class ContextGauge(View, frozen=True):
@@ -25,7 +30,9 @@ def _window(trail: Trail, facts: Facts) -> int | None:
     named = facts.value("model_id") or ""
     if model in trail.large or named == f"{model}[1m]":
         return LARGE_WINDOW
-    return SMALL_WINDOW if named and named == model else None
+    if named != model or not (version := _VERSION.match(model)):
+        return None
+    return LARGE_WINDOW if (int(version[1]), int(version[2] or 0)) >= LARGE_FROM else SMALL_WINDOW
 
 
 @memo

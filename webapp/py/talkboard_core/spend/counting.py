@@ -8,8 +8,9 @@ from talkboard_core.chats.chat import Chat
 from talkboard_core.kernel import Core, Refused, Service, Table, memo, resource
 from talkboard_core.spend.book import LATELY, Book, Extent
 from talkboard_core.spend.replies import Claims
+from talkboard_core.subagents.sides import Sides
 from talkboard_core.transcripts.follow import Transcripts
-from talkboard_wire.files import FileStat, Grep, ListTranscripts, SideFiles
+from talkboard_wire.files import FileStat, Grep, ListTranscripts
 
 SETTLE = 300  # a change is drawn before it is counted, and a burst is read in one go
 MAX_BESIDE = 20_000
@@ -60,12 +61,10 @@ class Counting(Service):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._claims = Claims()
-        self._sides: Table[str, dict[str, FileStat]] = Table()  # subagents' files, by session and path
-        self._looked_beside: Table[str, bool] = Table()
+        self._beside: Table[str, list[FileStat]] = Table()  # by session; see `Trail.agents_beside`
         self._asked_beside: set[str] = set()
         self._appends = _Queue(core, lambda book: book.behind, self._read_on, SETTLE)
         self._history = _Queue(core, lambda book: book.wants_history, self._read_back)
-        core.on(SideFiles, self._side_files)
 
     @resource
     def book(self, session: str, side: str) -> Book:
@@ -78,14 +77,14 @@ class Counting(Service):
         """The books of a chat's present session, and of its subagents that wrote lately."""
         transcript = chat.transcript
         session = transcript.session if transcript else chat.session
-        sides = (self._sides.get(session) or {}).values()
+        sides = self._sides(session).values()
         fresh = [file.path for file in sides if file.modified > self.core.now - LATELY]
         return [self.book(session, side) for side in ("", *fresh)]
 
     @memo
     def whole(self, chat: Chat) -> list[Book]:
         """The books of all of a chat's sessions and subagents, to be counted back to their starts."""
-        books = [self.book(s, side) for s in chat.sessions for side in ("", *(self._sides.get(s) or ()))]
+        books = [self.book(s, side) for s in chat.sessions for side in ("", *self._sides(s))]
         for book in books:
             self._whole(book)
         return books
@@ -108,17 +107,18 @@ class Counting(Service):
         return Extent(file.path, transcript.end, transcript.generation, tuple(transcript.now.calls))
 
     @memo
+    def _sides(self, session: str) -> dict[str, FileStat]:
+        """The files of a session's subagents, by path."""
+        files = (*self.core[Sides].of[session].values(), *(self._beside.get(session) or ()))
+        return {file.path: file for file in files if file.path.endswith(".jsonl")}
+
+    @memo
     def _side_extent(self, session: str, path: str) -> Extent | None:
-        file = (self._sides.get(session) or {}).get(path)
+        file = self._sides(session).get(path)
         return Extent(path, file.size) if file and file.size else None
 
-    def _side_files(self, event: SideFiles) -> None:
-        news = {file.path: file for file in event.files if file.path.endswith(".jsonl")}
-        files = (self._sides.get(event.session) or {}) | news
-        self._sides.set(event.session, {path: file for path, file in files.items() if file.size} or None)
-
     def _found_beside(self, session: str) -> bool:
-        if not self.book(session, "").trail.agents_beside or self._looked_beside.get(session):
+        if not self.book(session, "").trail.agents_beside or self._beside.get(session) is not None:
             return True
         if self.core.live.get() and session not in self._asked_beside and (extent := self._extent(session)):
             self._asked_beside.add(session)
@@ -128,11 +128,14 @@ class Counting(Service):
     async def _look_beside(self, session: str, folder: str) -> None:
         """Such a subagent's file is known by the session id in its first line."""
         try:
-            for file in await self.core.call(ListTranscripts(folder.rpartition("/")[2], MAX_BESIDE)):
-                if file.path.startswith(f"{folder}/agent-"):
-                    found = await self.core.call(Grep(file.path, 0, 1, [session.encode()]))
-                    self._side_files(SideFiles(session, [file] if found.lines else []))
-            self._looked_beside.set(session, True)
+            listed = await self.core.call(ListTranscripts(folder.rpartition("/")[2], MAX_BESIDE))
+            own = [
+                file
+                for file in listed
+                if file.path.startswith(f"{folder}/agent-")
+                and (await self.core.call(Grep(file.path, 0, 1, [session.encode()]))).lines
+            ]
+            self._beside.set(session, own)
         finally:
             self._asked_beside.discard(session)
 

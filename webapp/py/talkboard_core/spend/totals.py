@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from functools import reduce
 
 from talkboard_core.boards.service import Boards
-from talkboard_core.chats.chat import Chat
+from talkboard_core.chats.chat import Chat, Chats
 from talkboard_core.kernel import Core, View, memo, topic
 from talkboard_core.spend.book import Book
 from talkboard_core.spend.counting import Counting
 from talkboard_core.spend.replies import NOTHING, SLOT, Counts, plus
 from talkboard_core.talking.mods import Mods
+from talkboard_core.teams.topics import team_sessions, teams
 
 HOUR = 60 * 60 * 1000
 STEPS = (SLOT, 3 * SLOT, HOUR // 2, HOUR, 3 * HOUR, 6 * HOUR, *(days * 24 * HOUR for days in (1, 7, 28, 364)))
@@ -77,10 +78,10 @@ def _repeats(books: list[Book]) -> list[tuple[Book, frozenset[int]]]:
 
 @memo
 def _progress(chat: Chat) -> tuple[int, int]:
-    """The bytes that are left to count, and all bytes while there are some."""
+    """The bytes that are left to count, and all bytes: roughly, so that an append does not change it."""
     books = _books([chat])
     left = sum(book.left for book in books) + (0 if chat.core[Counting].listed(chat) else 1)
-    return left, max(left, sum(book.size for book in books))
+    return left, max(left, sum(book.size for book in books) >> 20 << 20)
 
 
 @memo
@@ -101,10 +102,6 @@ def _chats(core: Core, board: str, cards: Iterable[str] | None) -> list[Chat]:
     return [boards.chat(board, card) for card in (boards.card_ids(board) if cards is None else cards)]
 
 
-def _teams(core: Core, board: str) -> list[tuple[str, str, list[str]]]:
-    return []
-
-
 @topic
 def card_spend(core: Core, board: str, card: str) -> Spent:
     return spent(core[Boards].chat(board, card))
@@ -112,12 +109,14 @@ def card_spend(core: Core, board: str, card: str) -> Spent:
 
 @topic
 def board_spend(core: Core, board: str) -> BoardSpend:
-    def rows(groups: Iterable[tuple[str, str, list[str]]]) -> list[SpendRow]:
-        found = [SpendRow(id, title, spent(*_chats(core, board, cards))) for id, title, cards in groups]
-        return sorted(found, key=lambda row: (-row.spent.tokens.output, row.title))
-
-    cards = ((card, core[Boards].title(board, card), [card]) for card in core[Boards].card_ids(board))
-    return BoardSpend(spent(*_chats(core, board, None)), rows(_teams(core, board)), rows(cards))
+    boards, chats, sessions = core[Boards], core[Chats], team_sessions(core, board)
+    by_team = [SpendRow(t.id, t.name, spent(*map(chats.get, sessions[t.id]))) for t in teams(core, board)]
+    by_card = [
+        SpendRow(c, boards.title(board, c), card_spend(core, board, c)) for c in boards.card_ids(board)
+    ]
+    for rows in (by_team, by_card):
+        rows.sort(key=lambda row: (-row.spent.tokens.output, row.title))
+    return BoardSpend(spent(*_chats(core, board, None)), by_team, by_card)
 
 
 @memo
