@@ -10,6 +10,7 @@ from rig.themes import accessible
 def test_cards_have_gauges_and_the_board_adds_up(sandbox, board, page):
     alice, bob = sandbox.fake("alice", background=True), sandbox.fake("bob")
     alice.chain(type="attachment", attachment={"type": "model", "identity": {"modelId": alice.model}})
+    alice.prompt("Migrate the orders table")
     for hours in range(20, 0, -1):
         alice.clock = lambda hours=hours: now() - hours * 3_600_000
         alice.reply("Step done.", tokens=300_000, output=100 * hours)
