@@ -119,3 +119,19 @@ def board(sandbox):
     with Bridge(sandbox.env, sandbox.project) as bridge:
         yield bridge
     assert "Traceback" not in bridge.errors, bridge.errors
+
+
+@pytest.fixture
+def world():
+    """A simulated machine and bridge, for the core alone."""
+    from rig.world import World
+
+    return World()
+
+
+@pytest.fixture
+def view(world):
+    """The project's board in that world, open in a simulated browser."""
+    from rig.world import Board
+
+    return Board(world.browser())

@@ -15,6 +15,7 @@ from bench.history import MB, History, old_transcripts
 from bench.products import Talkboard
 from bench.screen import Screen, p95, peak_bytes, settle
 from rig.chats import Sandbox
+from rig.mock_api import MockApi
 from rig.records import Transcript, new_id, slug
 from talkboard_core.boards.document import Arrow, Board, arrow_id
 
@@ -44,7 +45,11 @@ PAN = """async (frames) => {
 
 @contextmanager
 def fresh_board():
-    with tempfile.TemporaryDirectory(prefix="bench") as scratch, Sandbox(Path(scratch), "") as sandbox:
+    with (
+        tempfile.TemporaryDirectory(prefix="bench") as scratch,
+        MockApi() as api,
+        Sandbox(Path(scratch), api.url) as sandbox,
+    ):
         yield sandbox, Talkboard(sandbox)
 
 
