@@ -110,6 +110,12 @@ def test_each_event_is_given_out_once(world, view):
     late.status("busy"), ask_permission(late)
     assert take(since) == ["late"]
 
+    agent = world.chat("agent", kind="bg")
+    agent.reply("Which database?"), agent.status("idle")
+    assert take(since) == ["agent"]
+    agent.job(state="blocked", tempo="blocked")  # Claude Code notes the question a moment later
+    assert ("agent", "question") in queue(view) and take(since) == []
+
 
 def test_the_digest_has_what_happened_while_away_and_nothing_else(world, view):
     before, alice, bob, broke = map(world.chat, ("before", "alice", "bob", "broke"))

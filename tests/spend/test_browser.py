@@ -8,7 +8,7 @@ from rig.themes import accessible
 
 
 def test_cards_have_gauges_and_the_board_adds_up(sandbox, board, page):
-    alice, bob = sandbox.fake("alice", background=True), sandbox.fake("bob")
+    alice, bob = sandbox.fake("alice", background=True, unwatched=True), sandbox.fake("bob")
     alice.chain(type="attachment", attachment={"type": "model", "identity": {"modelId": alice.model}})
     alice.prompt("Migrate the orders table")
     for hours in range(20, 0, -1):

@@ -53,7 +53,9 @@ def _need(core: Core, board: str, card: str) -> Need | None:
     view, now = chat.view, chat.now
     why: Why
     if view.wait:
-        why, since, detail = view.wait, view.since or 0, view.detail
+        # A turn that ended on an error or a question is the same event as its last reply.
+        ended = chat.entry and chat.entry.status != "waiting" and not now.calls
+        why, since, detail = view.wait, (now.reply_at if ended else view.since) or 0, view.detail
     elif view.state in ("ended", "unknown"):
         return None
     elif since := _held_notes(core, board).get(card, 0):
