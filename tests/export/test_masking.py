@@ -37,6 +37,27 @@ def masked(*texts, known=None, home="/home/ada"):
         ("export STRIPE_API_KEY={}", "abc123def456", KEY),
         ('{{"client_secret": "{}"}}', "abc123def456", KEY),
         ('{{\\"token\\": \\"{}\\"}}', "abc123def456", KEY),
+        ("JWT_SECRET={}", "supersecret", KEY),
+        ("secret:\u00a0'{}'", "my_dog_rex", KEY),
+        ("Cookie: {}", "sid=1; theme=dark", KEY),
+        ("the password for staging is `{}`", "swordfish", PASSWORD),
+        *(
+            ("{}", prefix + "ABCDEFGHIJKLMNOP", KEY)
+            for prefix in (
+                "sk-proj-",
+                "rk_live_",
+                "sk_test_",
+                "whsec_",
+                "ghs_",
+                "github_pat_",
+                "glpat-",
+                "xoxb-",
+                "AIza",
+                "ya29.",
+                "pypi-AgE",
+                "ASIA",
+            )
+        ),
         ("The API key is {}.", "abc123def456", KEY),
         ("login --token {}", "abc123def456", KEY),
         ("DB_PASSWORD={}\r\nNEXT=1", "swordfish", PASSWORD),

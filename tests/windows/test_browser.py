@@ -54,7 +54,7 @@ def test_a_plan_becomes_a_running_team(sandbox, board, page):
         {"id": "a", "title": "Schema", "kind": "migration"},
         {"id": "b", "title": "Docs", "kind": "docs", "depends": ["a"]},
     ]
-    plan = tool_result(chat, "plan", tasks=tasks)
+    plan = tool_result(chat, "plan", tasks=tasks)["plan"]
     open_board(page, board, chat)
     page.get_by_role("button", name="Plan of 2 tasks").click()
     dialog = page.get_by_role("dialog")

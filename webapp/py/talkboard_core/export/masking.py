@@ -59,8 +59,9 @@ class Masker:
         for value in self._known:
             if len(value) >= HEAD:
                 self._lengths.setdefault(value[:HEAD], set()).add(len(value))
-        self._heads = re.compile(f"(?={_any_of(self._lengths)})" if self._lengths else "(?!)")
+        self._heads = re.compile(_any_of(self._lengths) or r"\A(?!)")
         self._home = _home_pattern(home.rstrip("/"))
+        self._home_cues = ["Users", *re.findall("[A-Za-z0-9]+", home)[-1:]]
 
     def __call__(self, text: str) -> str:
         parts, done = [], 0
@@ -73,9 +74,10 @@ class Masker:
         return "".join([*parts, self._shorten(text[done:])])
 
     def _repeats(self, text: str) -> Iterator[Span]:
-        for match in self._heads.finditer(text):
+        start = -1
+        while match := self._heads.search(text, start + 1):
             start = match.start()
-            for length in self._lengths[text[start : start + HEAD]]:
+            for length in self._lengths[match[0]]:
                 if kind := self._known.get(text[start : start + length]):
                     yield Span(start, min(start + length, len(text)), kind)
 
@@ -90,6 +92,8 @@ class Masker:
                 yield Span(*match.span(), "secret")
 
     def _shorten(self, text: str) -> str:
+        if not any(cue in text for cue in self._home_cues):
+            return text
         text, count = self._home.subn("~", text)
         self.counts["home"] += count
         return text

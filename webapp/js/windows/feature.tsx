@@ -1,0 +1,75 @@
+import { AppWindow, PenTool, Users } from "lucide-react";
+import { type CardProps, type Feature, Satellite, selectCard, useAwayReason } from "../shell";
+import { Badge, deferred, MenuItem, plural } from "../ui";
+import { makeTeam, showWindow, sketch, useLets } from "./actions";
+
+const MOST_SHOWN = 3;
+
+function CardSatellites(props: CardProps) {
+  const lets = useLets(props);
+  if (!lets) return null;
+  const { windows, plan } = lets;
+  const shown = windows.length > MOST_SHOWN ? windows.slice(0, MOST_SHOWN - 1) : windows;
+  return (
+    <>
+      {shown.map(({ id, title, unread }) => (
+        <Satellite
+          key={id}
+          data-window={id}
+          data-tip="Open this window"
+          onClick={() => showWindow(props, id)}
+        >
+          <AppWindow className="muted" aria-hidden />
+          <span className="grow truncate">{title}</span>
+          {unread > 0 && (
+            <Badge tone="accent" tip="Events that Claude has not read yet">
+              {unread} unread
+            </Badge>
+          )}
+        </Satellite>
+      ))}
+      {shown !== windows && (
+        <Satellite onClick={() => selectCard(props.card.id, { tab: "windows" })}>
+          <AppWindow className="muted" aria-hidden />
+          {plural(windows.length - shown.length, "more window")}
+        </Satellite>
+      )}
+      {plan && (
+        <Satellite data-tip="Open the New team dialog, filled in" onClick={() => makeTeam(props, plan)}>
+          <Users className="muted" aria-hidden />
+          <span className="grow truncate">Plan of {plural(plan.waves.flat().length, "task")}</span>
+          <span className="hint">Make a team…</span>
+        </Satellite>
+      )}
+    </>
+  );
+}
+
+function CardMenu(props: CardProps) {
+  const away = useAwayReason();
+  return (
+    <MenuItem
+      icon={PenTool}
+      hint="Asks it to open a graph"
+      disabledReason={away || (props.card.chat.state === "ended" && "It has ended.")}
+      onSelect={() => sketch(props)}
+    >
+      Sketch with this chat
+    </MenuItem>
+  );
+}
+
+export default {
+  order: 65,
+  CardSatellites,
+  CardMenu,
+  tabs: [
+    {
+      id: "windows",
+      label: "Windows",
+      order: 70,
+      useShown: (props) => useLets(props) !== undefined,
+      Body: deferred(() => import("./Windows").then((m) => m.Windows)),
+    },
+  ],
+} satisfies Feature;
