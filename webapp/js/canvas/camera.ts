@@ -1,6 +1,6 @@
 /** Moves the viewport by itself: to new cards, to what is selected, and out from under a panel. */
 import { useReactFlow } from "@xyflow/react";
-import { useEffect, useEffectEvent, useRef } from "react";
+import { useCallback, useEffect, useEffectEvent, useRef } from "react";
 import { useNavigation } from "../shell";
 import type { Viewport } from "../shell/route";
 import { contains, overlap, type Size } from "./boxes";
@@ -26,16 +26,29 @@ export function useCamera(board: string, cards: Places, screen: Size, startsFitt
   /** Until the user moves something, the whole board is kept in view. */
   const fitted = useRef(startsFitted);
   const held = useRef(false);
+  /** Where the view is gliding to. */
+  const goal = useRef<Viewport>(null);
   const seen = useRef({ cards, screen });
 
-  const current = () => useNavigation.getState().viewport ?? flow.getViewport();
+  const current = () => goal.current ?? flow.getViewport();
   const boxes = (ids: readonly string[]) => ids.flatMap((id) => cards.get(id) ?? []);
   function go(viewport: Viewport) {
-    if (viewport === current()) return;
+    const { x, y, zoom } = current();
+    if (viewport.x === x && viewport.y === y && viewport.zoom === zoom) return;
+    goal.current = viewport;
     flow.setViewport(viewport, glide());
-    useNavigation.setState({ viewport });
+    // A click stops a glide halfway, and it must still arrive.
+    setTimeout(() => {
+      if (goal.current !== viewport) return;
+      goal.current = null;
+      flow.setViewport(viewport);
+    }, GLIDE + SETTLE);
   }
 
+  const takeOver = useCallback(() => {
+    fitted.current = false;
+    goal.current = null;
+  }, []);
   const fitAll = useEffectEvent(() => go(frameAll([...cards.values()], screen)));
   useEffect(() => {
     camera.current = {
@@ -44,14 +57,14 @@ export function useCamera(board: string, cards: Places, screen: Size, startsFitt
         fitAll();
       },
       zoomBy(factor) {
-        fitted.current = false;
+        takeOver();
         flow.zoomTo(flow.getZoom() * factor, glide());
       },
     };
     return () => {
       camera.current = null;
     };
-  }, [flow]);
+  }, [flow, takeOver]);
 
   const cardsChanged = useEffectEvent((now: Places) => {
     const before = seen.current.cards;
@@ -79,7 +92,8 @@ export function useCamera(board: string, cards: Places, screen: Size, startsFitt
     seen.current.screen = now;
     if (now.width === before.width && now.height === before.height) return;
     const { card, pair } = useNavigation.getState();
-    if (fitted.current && !card && !pair) return fitAll();
+    const whole = frameAll([...cards.values()], now);
+    if (fitted.current && (!(card || pair) || whole.zoom >= current().zoom)) return go(whole);
     const showed = visiblePart(current(), before);
     const kept = boxes([...(card ? [card] : (pair ?? [])), ...(waiting ?? [])]);
     const liked = [...cards.values()].filter((box) => contains(showed, box));
@@ -107,6 +121,6 @@ export function useCamera(board: string, cards: Places, screen: Size, startsFitt
 
   return (holding: boolean) => {
     held.current = holding;
-    if (holding) fitted.current = false;
+    if (holding) takeOver();
   };
 }
