@@ -1,4 +1,4 @@
-import { List, Network, Redo2, SquareDashedMousePointer, Undo2 } from "lucide-react";
+import { List, Redo2, SquareDashedMousePointer, Undo2, WandSparkles } from "lucide-react";
 import { camera } from "../canvas/camera";
 import { moveCards, placeOf } from "../canvas/places";
 import type { BoardView } from "../generated/core";
@@ -65,7 +65,7 @@ function CanvasTools() {
   if (useReadOnly() || !board) return null;
   return (
     <IconButton
-      icon={Network}
+      icon={WandSparkles}
       label="Arrange automatically"
       shortcut="Shift+A"
       onClick={() => attempt(arrangeBoard(board))}
@@ -99,7 +99,7 @@ export default {
     {
       id: "arrange",
       label: "Arrange automatically",
-      icon: Network,
+      icon: WandSparkles,
       shortcut: "Shift+A",
       edits: true,
       when: ({ board }) => Object.keys(board.cards).length > 0,

@@ -23,6 +23,10 @@ function State({ state }: { state: keyof typeof STATES }) {
   return <Badge tone={tone}>{word}</Badge>;
 }
 
+function Unloaded() {
+  return <span className="muted">{useAwayReason() ? "Not stored in this browser." : "Reading…"}</span>;
+}
+
 interface MessageProps {
   message: Message;
   from: string;
@@ -47,9 +51,7 @@ export const MessageBubble = memo(function MessageBubble({ message, from, side, 
         {before_arrow && <span>before the arrow</span>}
         {state !== "read" && <State state={state} />}
       </div>
-      <div className="pair-bubble">
-        {text === null ? <span className="muted">Reading…</span> : <Markdown text={text} />}
-      </div>
+      <div className="pair-bubble">{text === null ? <Unloaded /> : <Markdown text={text} />}</div>
       {problem && <p className="pair-problem">{problem}</p>}
     </div>
   );

@@ -4,7 +4,7 @@ import { useCallback, useEffect, useEffectEvent, useRef } from "react";
 import { useNavigation } from "../shell";
 import type { Viewport } from "../shell/route";
 import { contains, overlap, type Size } from "./boxes";
-import { frameAll, reveal, revealWith, visiblePart } from "./framing";
+import { frameAll, revealWith, visiblePart } from "./framing";
 import { type Places, useWaitingCards } from "./places";
 
 const GLIDE = 180;
@@ -113,7 +113,9 @@ export function useCamera(board: string, cards: Places, screen: Size, startsFitt
 
   const show = useEffectEvent((ids: readonly string[]) => {
     useNavigation.setState({ wanted: null });
-    go(reveal(boxes(ids), current(), screen));
+    const showing = visiblePart(current(), screen);
+    const urgent = boxes(waiting ?? []).filter((box) => contains(showing, box));
+    go(revealWith(boxes(ids), urgent, current(), screen));
   });
   useEffect(() => {
     if (wanted?.every((id) => cards.has(id))) show(wanted);

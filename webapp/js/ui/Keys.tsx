@@ -7,7 +7,7 @@ export function keyNames(shortcut: string): string[] {
 
 export function Keys({ shortcut }: { shortcut: string }) {
   return (
-    <span className="row tight">
+    <span className="keys">
       {keyNames(shortcut).map((key) => (
         <kbd key={key}>{key}</kbd>
       ))}
