@@ -80,6 +80,19 @@ def test_a_reaction_always_sees_what_a_fresh_computation_would(writes):
     assert all(one != next_one for one, next_one in itertools.pairwise(seen))
 
 
+def test_a_memo_that_reads_another_both_directly_and_indirectly_stays_alive():
+    core, switch, number, seen = Core(0, str), Value(0), Value(0), []
+    inner = memo(lambda: number.get())
+    middle = memo(lambda: inner())
+    outer = memo(lambda: (switch.get() * 0, middle() // 10, inner() // 10))
+    core.react(lambda: seen.append(outer()[1]))
+    for value in (0, 1, 10):
+        switch.set(value)
+        number.set(value)
+        core.effects()
+    assert seen == [0, 1]
+
+
 def test_a_resource_lasts_as_long_as_something_reads_it():
     core, wanted, events = Core(0, str), Value("a"), []
 

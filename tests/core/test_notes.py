@@ -154,9 +154,10 @@ def test_a_browser_closed_at_any_moment_neither_loses_nor_repeats_a_note(world, 
     assert again.arrow(*pair)["state"] == "delivered"
 
 
-def test_nothing_is_sent_that_could_not_be_saved(world, view, pair):
+def test_nothing_is_sent_from_a_board_that_cannot_be_saved(world, view, pair):
     view.card(pair[0])
     world.disk_full = True
+    view.do("rename_board", name="Unsaved")
     view.connect(*pair, target_note="")
     assert "disk is full" in view.see()["problem"]
     world.wait(600)

@@ -1,4 +1,4 @@
-"""Notes: written to the board first, sent once they are on disk, and settled from the transcripts."""
+"""Notes: rows of a board, sent once while the board is being saved, and settled from the transcripts."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -102,9 +102,8 @@ class Notes(Service):
 
     def _send(self) -> None:
         for board in self._boards.ids() if self.core.live.get() else ():
-            confirmed = self._boards.stored(board).confirmed()
             plans = defaultdict(list)
-            for id, note in confirmed.notes.items() if confirmed else ():
+            for id, note in () if self._boards.stored(board).failure.get() else self.all(board).items():
                 due = not note.outcome and self.core.now < note.at + PATIENCE
                 if due and note.plan not in self._submitting and not self.core[Plans].get(note.plan):
                     plans[note.plan].append((id, note))

@@ -43,7 +43,7 @@ class Arrow(msgspec.Struct, frozen=True):
 class Note(msgspec.Struct, frozen=True):
     """A message from talkboard to the card `to`, about the cards in `about`.
 
-    It is sent, once, when it is on disk: the notes of one `plan` together, after the jobs in `wake` are
+    It is sent once: the notes of one `plan` together, after the jobs in `wake` are
     woken. `outcome` is kept because plans and transcripts do not last.
     """
 

@@ -1,5 +1,7 @@
 """What boards do by themselves: cards come, follow their chats, and go."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from talkboard_core.boards.document import Board, Card
@@ -22,6 +24,7 @@ class Upkeep(Service):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._boards, self._chats = core[Boards], core[Chats]
+        self.holders: list[Callable[[str, str], bool]] = []  # each says if a board's ended card must stay
         core.react(self._share_pasts)
         core.react(self._tend_boards)
         self._note_at: int | None = None
@@ -123,7 +126,9 @@ class Upkeep(Service):
             ended = self._chats.get(card.session).ended
             if ended is None or lineage(self.core, card.session).undecided:
                 continue
-            stays = (card.kept and not card.removed) or card_id in self._connected(id)
+            stays = card_id in self._connected(id) or (
+                not card.removed and (card.kept or any(holds(id, card_id) for holds in self.holders))
+            )
             if not stays and self.core.passed(max(ended, card.added) + LINGER):
                 changes.append(drop("cards", card_id))
             if (

@@ -172,7 +172,7 @@ class Derived(Signal, Generic[T]):
         if error or self._error or value != self._value:
             self._value, self._error = value, error
             for reader in self.readers:
-                if reader is not outer or self in reader.sources:
+                if self in reader.sources:  # else it is being recomputed, and has yet to look
                     reader.mark(STALE)
 
     def get(self) -> T:
