@@ -10,6 +10,15 @@ from rig.page import button, card, open_board
 from talkboard_wire.summaries import Summarise
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
+SCROLL_UNTIL = """async (log, [words, to]) => {
+    let most = 0;
+    while (!log.textContent.includes(words)) {
+        log.scrollTo(0, to);
+        await new Promise(requestAnimationFrame);
+        most = Math.max(most, log.querySelectorAll("[data-entry]").length);
+    }
+    return most;
+}"""
 TOP_OF = "row => Math.round(row.getBoundingClientRect().top)"
 
 
@@ -35,15 +44,8 @@ def test_scrolling_through_a_long_chat_and_opening_what_is_in_it(sandbox, board,
     expect(log.locator('[data-sign="+"]')).to_have_text("+new")
 
     def scroll_until(words, to):
-        row = log.get_by_text(words, exact=True)
-        while not row.count():
-            edge = log.locator("[data-entry]").nth(0 if to == 0 else -1).get_attribute("data-entry")
-            log.evaluate("(log, to) => log.scrollTo(0, to)", to)
-            expect(log.locator("[data-entry]").nth(0 if to == 0 else -1)).not_to_have_attribute(
-                "data-entry", edge
-            )
-            assert log.locator("[data-entry]").count() <= 160
-        return row
+        assert log.evaluate(SCROLL_UNTIL, [words, to]) <= 160
+        return log.get_by_text(words, exact=True)
 
     row = scroll_until("answer 60.", 0)
     row.scroll_into_view_if_needed()

@@ -44,7 +44,18 @@ export const Entry = memo(function Entry({ entry, marked, summary }: EntryProps)
       )}
     </div>
   );
-});
+}, unchanged);
+
+/** Each stretch arrives as new objects. What an entry's own objects hold follows from its id and state. */
+function unchanged(before: EntryProps, after: EntryProps): boolean {
+  const fields = ["id", "at", "text", "state", "final", "queued"] as const;
+  return (
+    before.marked === after.marked &&
+    before.summary === after.summary &&
+    before.entry.line?.path === after.entry.line?.path &&
+    fields.every((field) => before.entry[field] === after.entry[field])
+  );
+}
 
 function Said({ entry }: { entry: ChatEntry }) {
   const { kind, label, text, at, queued, line } = entry;

@@ -57,7 +57,7 @@ def excerpt(text: str, words: tuple[str, ...]) -> list[Excerpt]:
 
 def _span(text: str, at: int, length: int) -> tuple[int, int]:
     """Where a range of the folded text is in the text itself: folding can change a length."""
-    if text.isascii():
+    if len(fold(text)) == len(text) and unicodedata.is_normalized("NFC", text):
         return at, at + length
 
     def folded_length(end: int) -> int:
