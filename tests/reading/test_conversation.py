@@ -209,3 +209,13 @@ def test_a_card_that_was_never_opened_has_its_recent_messages_while_the_bridge_i
     world.stop()
     log = world.browser(view.browser.cache).see("chat_log", session=chat.session_id)
     assert said(log["entries"]) == ["ask 1", "answer 1", "ask 2", "answer 2"]
+
+
+def test_the_parts_of_one_reply_are_one_message_that_either_leads_to(world):
+    chat, browser = world.chat("alice"), world.browser()
+    for words in "one", "two":
+        second = len(world.files[world.paths[chat.session_id]])
+        chat.chain(type="assistant", message={"id": "m", "content": [{"type": "text", "text": words}]})
+    log = browser.see("chat_log", session=chat.session_id, around=f"{chat.session_id}:{second}:0")
+    [entry] = log["entries"]
+    assert (entry["text"], entry["id"]) == ("one\n\ntwo", log["anchor"])

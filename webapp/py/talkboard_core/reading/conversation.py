@@ -5,7 +5,6 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from talkboard_core.chats.chat import Chat
-from talkboard_core.kernel import memo
 from talkboard_core.reading.entries import unguarded
 from talkboard_core.reading.pages import File
 from talkboard_core.reading.rows import Row
@@ -15,6 +14,7 @@ from talkboard_core.reading.window import window
 from talkboard_core.talking.mods import Mods
 from talkboard_core.transcripts.follow import Transcript
 
+_ASKED_BY: dict[str | None, str] = {"question": "AskUserQuestion", "plan": "ExitPlanMode"}
 _NOT_TYPED = ("<", "[Cross-session")
 
 
@@ -29,7 +29,6 @@ def source_of(transcript: Transcript) -> Source:
     return Source(File(transcript.path or "", transcript.generation), transcript.end)
 
 
-@memo
 def conversation(chat: Chat, around: str | None) -> ChatLog:
     """The newest entries, or those around one."""
     log, rows = window(chat.core, [source_of(transcript) for transcript in own_transcripts(chat)], around)
@@ -49,14 +48,22 @@ def conversation(chat: Chat, around: str | None) -> ChatLog:
     return replace(log, entries=entries)
 
 
+def asking_state(chat: Chat) -> CallState:
+    """The state of the call that a chat waits on: the mod's panel may already show it."""
+    report = chat.core[Mods].report(chat.session)
+    return "waiting" if report and report.requests else "asking"
+
+
 def _open_calls(chat: Chat) -> dict[str | None, CallState]:
+    """Of several calls, the first is asked about. What a subagent asks is not in this transcript."""
     view, calls = chat.view, chat.now.calls
     if view.state == "working":
         return dict.fromkeys(calls, "running")
-    if view.wait not in ("permission", "question", "plan"):
-        return {}
-    report = chat.core[Mods].report(chat.session)
-    return dict.fromkeys(calls, "waiting" if report and report.requests else "asking")
+    if view.wait == "permission":
+        asked = [id for id, call in calls.items() if call.tool not in ("Agent", "Task")]
+    else:
+        asked = [id for id, call in calls.items() if call.tool == _ASKED_BY.get(view.wait)]
+    return dict.fromkeys(asked[:1], asking_state(chat))
 
 
 def _queued(rows: list[Row]) -> list[ChatEntry]:

@@ -25,7 +25,8 @@ def window(core: Core, sources: Sequence[Source], around: str | None = None, new
     wanted = BEFORE if center else newest
     rows: list[Row] = []
     seen: set[str] = set()
-    anchor, more = None, False
+    before: set[str] = set()  # the entries up to the centre
+    more = False
     for position, row in walk.backward(top):
         if row.uuid in seen:
             continue
@@ -35,10 +36,12 @@ def window(core: Core, sources: Sequence[Source], around: str | None = None, new
         rows.append(row)
         if not center or position <= center:
             wanted -= len(row.entries)
-            anchor = anchor or (row.entries[0].id if center and row.entries else None)
+            before.update(entry.id for entry in row.entries[:1] if center)
     rows.reverse()
     loading = walk.stopped and core.live.get() and not walk.problem
-    log = ChatLog(_entries(rows), more or walk.stopped, top is not None, loading, anchor, walk.problem)
+    entries = _entries(rows)
+    anchor = next((entry.id for entry in reversed(entries) if entry.id in before), None)
+    log = ChatLog(entries, more or walk.stopped, top is not None, loading, anchor, walk.problem)
     return Window(log, rows)
 
 

@@ -2,9 +2,12 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from talkboard_core.boards.service import Boards
 from talkboard_core.chats.chat import Chat, Chats
 from talkboard_core.kernel import Core, Refused, intent, memo, topic
+from talkboard_core.reading.conversation import asking_state
 from talkboard_core.reading.shapes import ChatLog
 from talkboard_core.reading.window import window
 from talkboard_core.subagents.launches import TOOLS
@@ -55,9 +58,16 @@ def running_subagents(core: Core, board: str) -> dict[str, list[Subagent]]:
 @topic
 def subagent_log(core: Core, session: str, id: str, around: str | None = None) -> ChatLog:
     """A subagent's own conversation, as `chat_log` gives a chat's."""
-    member = _member(core[Chats].get(session), id)
-    sources = sources_of(core, member) if member else []
-    return ChatLog([], loading=core.live.get()) if sources is None else window(core, sources, around).log
+    chat = core[Chats].get(session)
+    member = _member(chat, id)
+    if (sources := sources_of(core, member) if member else []) is None:
+        return ChatLog([], loading=core.live.get())
+    log = window(core, sources, around).log
+    if log.later or not member or member.view not in (running := _running(chat)):
+        return log
+    asks = chat.view.wait == "permission" and len(running) == 1
+    state = asking_state(chat) if asks else "running"
+    return replace(log, entries=[replace(e, state=state) if e.state == "open" else e for e in log.entries])
 
 
 @topic
