@@ -55,4 +55,5 @@ globalThis.hand = {
   },
 
   begun: [],
+  errands: [],
 };

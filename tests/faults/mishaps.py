@@ -82,7 +82,7 @@ def fill_disk(scene):
     resource.prlimit(scene.bridge.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
     scene.work()
     scene.users[0].pause(scene.dice.randrange(300))
-    if meanwhile and not scene.launching:
+    if meanwhile:
         meanwhile(scene)
     for process in (psutil.Process(scene.bridge.pid), *scene.sandbox.processes()):  # children inherit it
         with suppress(ProcessLookupError):

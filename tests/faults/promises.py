@@ -10,7 +10,7 @@ import psutil
 from rig.chats import read_json, running, wait_for
 from talkboard_core.arrows.delivery import PATIENCE
 
-HEADER = re.compile(r"\[talkboard note ([0-9a-f]{8})")
+SENT = re.compile(r"(?<=\[talkboard note )[0-9a-f]{8}|typed-\d+\.")
 
 
 def eventually(check, seconds=90):
@@ -61,11 +61,14 @@ def no_edit_is_lost(scene):
 
 
 def notes_read(scene):
-    """How often each chat's model was given each note. The transcripts cannot say: faults cut them."""
+    """How often each chat's model was given each note and typed message.
+
+    The transcripts cannot say, as faults cut them.
+    """
     counts = Counter()
     for request in list(scene.api.requests):
         if request.tools:
-            ids = HEADER.findall(json.dumps(request.body["messages"]))
+            ids = SENT.findall(json.dumps(request.body["messages"]))
             counts |= Counter((request.session_id, id) for id in ids)
     return counts
 
@@ -77,9 +80,14 @@ def notes_are_true(scene):
         read, notes = notes_read(scene), scene.stored()["notes"]
         assert not [id for id, note in notes.items() if not note["outcome"]], "notes stay unsettled"
         delivered = {(note["session"], id) for id, note in notes.items() if note["outcome"] == "delivered"}
+        for thread in map(read_json, scene.bridge.data.glob("documents/sent/*.json")):
+            legs = [(leg, sent) for sent in thread["messages"].values() for leg in sent["legs"].values()]
+            delivered |= {(leg["session"], sent["text"]) for leg, sent in legs if leg["outcome"] == "read"}
         assert delivered <= read.keys(), "a note reads as delivered, and was not"
         assert not [note for note, count in read.items() if count > 1], "a note was doubled"
-        assert {id for _, id in read} <= notes.keys(), "a note was sent that no board has"
+        assert {id for _, id in read if "typed" not in id} <= notes.keys(), (
+            "a note was sent that no board has"
+        )
 
     scene.jump(PATIENCE)
     eventually(true)
@@ -87,7 +95,7 @@ def notes_are_true(scene):
 
 def no_agent_is_doubled(scene):
     jobs = Counter(read_json(path).get("name") for path in scene.sandbox.config.glob("jobs/*/state.json"))
-    assert not [name for name, count in jobs.items() if count > 1], "an agent was doubled"
+    assert not [name for name, count in jobs.items() if name and count > 1], "an agent was doubled"
     assert scene.started <= jobs.keys(), "an agent reads as started, and was not"
 
 

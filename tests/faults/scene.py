@@ -35,9 +35,8 @@ class Scene:
         self.cards = [chat.session_id for chat in (*self.chats, *self.stand_ins)]
         self.ledger = Ledger()
         self.begun = {user: [] for user in self.users}
-        self.agents = []  # the name of each that was asked for, once
-        self.launching = False
-        self.started = set()  # those that a user was told had started
+        self.started = set()  # the agents that a user was told had started
+        self._stopped = set()
         for user in self.users:
             wait_for(lambda user=user: len(self.view(user)["cards"]) == len(self.cards), "the cards")
         wait_for(lambda: len(self.stored().get("cards", ())) == len(self.cards), "the board to be saved")
@@ -90,15 +89,17 @@ class Scene:
         """Start a little of everything, and wait for none of it."""
         self.ledger.seen_on_disk(self.fields())
         self._talk()
+        if self.dice.random() < 0.3:
+            text, card = f"typed-{next(self.serial)}.", self.dice.choice(self.cards[:2])
+            message = {"board": self.board, "cards": [card], "text": text, "images": {}}
+            self.dice.choice(self.users).send_off(text, "send_message", **message)
         for user in self.dice.sample(self.users, 2):
             self.dice.choice([self._rename, self._rename, self._rewire, self._notify])(user)
 
     def collect(self, user):
         """Learn how a user's intents ended."""
         for done, reply in zip(self.begun[user], user.answers(), strict=True):
-            assert reply["op"] != "silent", "an intent was never answered"
-            assert "went wrong in talkboard" not in reply.get("message", ""), reply
-            done(reply)
+            done(_sound(reply))
         self.begun[user] = []
 
     def _talk(self):
@@ -153,3 +154,23 @@ class Scene:
 
     def launch(self):
         """Have a user ask for a background agent."""
+        name = f"agent-{next(self.serial)}"
+        agent = {"prompt": "SAY done", "folder": str(self.sandbox.project), "name": name, "model": ""}
+        agent |= {"effort": None, "mode": None, "ultracode": False, "place": "background"}
+        self.dice.choice(self.users).send_off(name, "start_agent", board=self.board, agent=agent, images=[])
+
+    def finish_errands(self):
+        """Wait for messages and launches, and put the agents to sleep so that they do not pile up."""
+        for user in self.users:
+            for name, reply in user.errands().items():
+                if _sound(reply)["op"] == "done" and name.startswith("agent") and reply["value"]["card"]:
+                    self.started.add(name)
+        for job in {entry.get("jobId") for entry in self.sandbox.registry()} - {None, *self._stopped}:
+            self.sandbox.run("stop", job)
+            self._stopped.add(job)
+
+
+def _sound(reply):
+    assert reply["op"] != "silent", "an intent was never answered"
+    assert "went wrong in talkboard" not in reply.get("message", ""), reply
+    return reply

@@ -29,10 +29,10 @@ def test_promises_hold_through_faults(sandbox, api, playwright):
     with ExitStack() as cleanup:
         scene = Scene(sandbox, api, playwright, dice, cleanup)
         for faults in rounds(random.Random(SEED)):
-            launch_before = dice.choice(faults)
+            launches = dice.sample(faults, min(2, len(faults)))
             for fault in faults:
                 print(fault.__name__, end=" ", flush=True)
-                if fault is launch_before:
+                if fault in launches:
                     scene.launch()
                 scene.work()
                 scene.users[0].pause(dice.choice([0, 10, 50, 300]) * dice.random())
@@ -41,6 +41,7 @@ def test_promises_hold_through_faults(sandbox, api, playwright):
                     scene.collect(user)
             for user in scene.users:
                 user.wait("live")
+            scene.finish_errands()
             promises.no_edit_is_lost(scene)
             promises.notes_are_true(scene)
             promises.boards_equal(scene, scene.users)
@@ -54,4 +55,4 @@ def test_promises_hold_through_faults(sandbox, api, playwright):
         assert "Traceback" not in scene.bridge.errors, scene.bridge.errors
         notes = Counter(note["problem"] or note["outcome"] for note in scene.stored()["notes"].values())
         print(f"{FAULTS} faults, seed {SEED}: {scene.stored()['revision']} saves, notes {dict(notes)},")
-        print(f"{len(scene.started)} of {len(scene.agents)} agents confirmed")
+        print(f"{len(list(sandbox.config.glob('jobs/*/state.json')))} agents, {len(scene.started)} confirmed")

@@ -75,6 +75,16 @@ class User:
         """The replies to what this tab has begun, in order."""
         return self.page.evaluate("Promise.all(hand.begun.splice(0))")
 
+    def send_off(self, name, intent, **args):
+        """`begin`, for slow work that several faults may hit. `errands` tells how it ended."""
+        request = {"op": "do", "id": 1, "intent": intent, "args": args}
+        script = "([name, ...asked]) => { hand.errands.push(Promise.all([name, hand.ask(...asked)])) }"
+        self.page.evaluate(script, [name, request, 2 * PATIENCE])
+
+    def errands(self):
+        """The replies by name, unless the tab has gone since."""
+        return dict(self.page.evaluate("Promise.all(hand.errands.splice(0))"))
+
     def kept(self):
         return self.page.evaluate("hand.kept()")
 

@@ -134,7 +134,9 @@ class Stored(Generic[T]):
             field.default for field in msgspec.structs.fields(self._kind) if field.name == "version"
         )
         if base.get("version") != version:
-            raise Refused(f"it has format version {base.get('version')!r}, and this talkboard reads {version}")
+            raise Refused(
+                f"it has format version {base.get('version')!r}, and this talkboard reads {version}"
+            )
         return base
 
     def _typed(self, document: dict[str, Any] | None) -> T | None:
