@@ -9,9 +9,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from faults.ledger import Ledger
+from rig.world import Board, World
 from talkboard_core.documents import Documents, put
 from talkboard_core.kernel import Core, Refused
 from talkboard_core.kernel.effects import CacheGet, CachePut, Fault, Post
+from talkboard_core.plans import Plans
 from talkboard_wire import codec
 from talkboard_wire.documents import DOCUMENT_BYTES, Document, Save, Saved
 from talkboard_wire.session import Hello, Synced
@@ -142,6 +144,24 @@ def test_a_backup_that_is_put_back_shows():
     disk.store(backup)
     browser.finish()
     assert browser.page.get().a == "old"
+
+
+def test_an_unsaved_edit_keeps_any_number_that_json_can_hold():
+    browser = Browser(disk := Disk())
+    browser.edit("mine", 10**30), browser.crash(), browser.finish()
+    assert msgspec.json.decode(disk.document.data)["mine"] == 10**30
+
+
+def test_a_plan_that_a_new_bridge_does_not_know_is_no_longer_running():
+    world = World()
+    view = Board(world.browser())
+    view.connect(world.chat("alice"), world.chat("bob"), source_note="Hello.")
+    [plan] = view.browser.core[Plans].all()
+    world.stop()
+    del world.state[plan.id]
+    world.now += 8 * 24 * 3600 * 1000
+    world.start()
+    assert view.browser.core[Plans].all() == []
 
 
 def test_the_record_of_saved_edits_is_bounded():

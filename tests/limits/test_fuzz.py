@@ -58,7 +58,9 @@ class Day:
         self.alice, self.bob = alice, bob = world.chat("alice"), world.chat("bob")
         bob.job()
         self.view.connect(alice, bob, "why", "", "")
-        self.view.browser.begin("send_message", board=self.view.id, cards=[bob.session_id], text="hi", images={})
+        self.view.browser.begin(
+            "send_message", board=self.view.id, cards=[bob.session_id], text="hi", images={}
+        )
         alice.prompt("Fix the build.")
         for name, arguments in {
             "Bash": {"command": "make", "description": "Build"},

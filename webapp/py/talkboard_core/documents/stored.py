@@ -17,6 +17,7 @@ UNSAVED = KEPT + "edits/2"
 RETRY = 5000
 
 _object = msgspec.json.Decoder(dict[str, Any])
+_edits = msgspec.json.Decoder(dict[str, list[Edit]])
 
 
 class _Written(NamedTuple):
@@ -236,9 +237,14 @@ class Documents(Service):
                     stored.save()
 
     async def _keep_unsaved(self) -> None:
-        kept = await self.core.cache_get(UNSAVED, dict[str, list[Edit]]) or {}
+        kept = lenient.attempt(_edits, await self.core.cache_get(UNSAVED, bytes) or b"") or {}
         for name, edits in kept.items():
             self.unsaved.set(name, edits + (self.unsaved.get(name) or []))
             if stored := self._open.get(name):
                 stored.replay()
-        self.core.react(lambda: self.core.cache_put(UNSAVED, dict(self.unsaved.items()) or None))
+        self.core.react(self._store_unsaved)
+
+    def _store_unsaved(self) -> None:
+        """As JSON, like the documents themselves: MessagePack cannot hold every number that they can."""
+        edits = dict(self.unsaved.items())
+        self.core.cache_put(UNSAVED, msgspec.json.encode(edits) if edits else None)
