@@ -47,6 +47,8 @@ def test_pip_builds_it_from_git_and_the_board_opens(tmp_path, sandbox, page):
     with Bridge(sandbox.env, sandbox.project, command=[venv / "bin/talkboard"]) as bridge:
         page.goto(bridge.url)
         expect(page.locator(f'[data-card="{chat.session_id}"]')).to_contain_text("alice")
+        installed = bridge.run("mod", "install")
+        assert installed.returncode == 0, installed.stderr
         assert (bridge.data / "plugins/board/hooks/hooks.json").exists()
     assert bridge.errors == ""
 

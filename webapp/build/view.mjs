@@ -9,6 +9,8 @@ export const VIEW = join(WORK, "view");
 export const SERVICE_WORKER = join(WORK, "service-worker/sw.js");
 const SOURCES = join(ROOT, "webapp/js");
 const TOOLING = ["package-lock.json", "webapp/build/view.mjs"];
+/** Directives for React's compiler, which is not used, and remarks on a slow machine. */
+const NOISE = new Set(["MODULE_LEVEL_DIRECTIVE", "PLUGIN_TIMINGS"]);
 const COMMON = { configFile: false, logLevel: "warn", root: SOURCES };
 
 /** Adds to the view's HTML what makes it start early and lets it be installed. */
@@ -63,8 +65,7 @@ export function buildView() {
         modulePreload: { polyfill: false },
         rolldownOptions: {
           input: [join(SOURCES, "index.html"), join(SOURCES, "link/early.ts")],
-          // Packages carry directives for React's compiler and server, and neither is used.
-          onLog: (level, log, print) => log.code === "MODULE_LEVEL_DIRECTIVE" || print(level, log),
+          onLog: (level, log, print) => NOISE.has(log.code) || print(level, log),
         },
       },
     });
