@@ -1,8 +1,10 @@
-"""Stand-in programs, and a check that the user's defaults are as they were."""
+"""Stand-in programs, a check on the user's defaults, and a core with no browser."""
 
 import pytest
 
 from agents.standins import StandIns
+from rig.world import Board, World
+from talkboard_wire.agents import FindLaunchers, Launchers
 
 
 @pytest.fixture
@@ -20,3 +22,16 @@ def same_settings(sandbox):
     before = settings.read_bytes()
     yield
     assert settings.read_bytes() == before
+
+
+@pytest.fixture
+def world():
+    world = World()
+    world.answers[FindLaunchers] = lambda call: Launchers(["cursor"], None)
+    return world
+
+
+@pytest.fixture
+def view(world):
+    """The project's board, open in a browser."""
+    return Board(world.browser())

@@ -1,5 +1,6 @@
 """Agents and teams as a user meets them: in Chromium, with the real CLI."""
 
+import base64
 import json
 import re
 
@@ -12,6 +13,10 @@ from rig.mock_api import ApiError, text, tool_use
 from rig.page import button, settled
 from rig.page import card as card_of
 from talkboard.mod import plugin_folder
+
+PIXEL = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 
 pytestmark = pytest.mark.usefixtures("same_settings")
 
@@ -60,7 +65,7 @@ def fill_team(page, roles):
     return dialog
 
 
-def test_a_team_of_three_talks_on_its_arrows(sandbox, api, board, page, axe):
+def test_a_team_of_three_talks_on_its_arrows(sandbox, api, board, new_page, axe):
     def plays_team(request):
         if request.tools and "the master of a team" in request.prompt:
             return [tool_use("SendMessage", {"to": to, "message": f"Go, {to}"}) for to in ("api", "tests")]
@@ -69,6 +74,7 @@ def test_a_team_of_three_talks_on_its_arrows(sandbox, api, board, page, axe):
         return None
 
     api.add(plays_team)
+    page = new_page()
     page.goto(board.url)
     dialog = fill_team(page, ["API", "Tests", "--docs"])
     dialog.get_by_role("group", name="Agent 1").get_by_label("Model").fill("haiku")
@@ -77,12 +83,14 @@ def test_a_team_of_three_talks_on_its_arrows(sandbox, api, board, page, axe):
     axe(page, "[role=dialog]")
     press(dialog, "Start master and 3 agents")
     expect(dialog).to_be_hidden()
-    page.goto("about:blank")
+    page.context.close()
 
     master, *members = (agent_named(sandbox, name) for name in ("shop-master", "api", "tests", "docs"))
     assert "Do the --docs part" in first_prompt(master)
     assert "did not start" not in first_prompt(master)
+    page = new_page()
     page.goto(board.fresh_url())
+    dialog = page.get_by_role("dialog")
     for member, line in zip(
         members, ["Reported back: Routes are in", "Working on it", "Waiting for"], strict=True
     ):
@@ -136,10 +144,11 @@ def test_an_agent_from_start_to_deletion(sandbox, api, programs, board, page, ax
     page.goto(board.url)
     press(page, "New agent")
     dialog = page.get_by_role("dialog")
-    prompt = "--help\nSLEEP 100"
+    prompt = "--help\nSLEEP 200"
     dialog.get_by_label("Prompt").fill(prompt)
     dialog.get_by_label("Name").fill("worker")
     dialog.get_by_label("Effort").select_option("low")
+    dialog.locator("[type=file]").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": PIXEL})
     dialog.get_by_label("Runs").select_option("terminal")
     dialog.get_by_label("Folder").fill("~/bin")
     press(dialog, "Start agent")
@@ -150,12 +159,13 @@ def test_an_agent_from_start_to_deletion(sandbox, api, programs, board, page, ax
     press(dialog, "Start agent")
     agent = agent_named(sandbox, "worker")
     card, pid = card_of(page, agent), agent.entry["pid"]
-    assert first_prompt(agent) == prompt
+    assert first_prompt(agent).startswith(f"{prompt}\n\n[Image")
+    wait_for(lambda: any('"type": "image"' in json.dumps(one.body) for one in api.requests), "the image")
     assert f"attach {agent.job}" in programs.calls("terminal")[0][-1]
 
     expect(card).to_contain_text("Working")
     choose(page, agent, "Show its screen")
-    expect(dialog).to_contain_text("SLEEP 100")
+    expect(dialog).to_contain_text("SLEEP 200")
     press(dialog, "Close")
     choose(page, agent, "Interrupt")
     expect(card).to_contain_text("Interrupted")

@@ -58,11 +58,12 @@ def test_any_other_prompt_is_left_as_it_is(prompt):
 
 def test_texts_are_data_and_waking_never_makes_a_copy(sandbox, client, same_settings):
     prompt = " /model opus\n--help $(touch x) 'é' " + "long " * 20_000 + "end"
-    started = done(client, verbs.StartAgent(' "~/project" ', [prompt], name="--help", model="sonnet"))
+    started = done(client, verbs.StartAgent(' "~/project" ', [prompt], name="--help", ultracode=True))
     agent = Agent(sandbox, started["job"])
     assert agent.entry["name"] == "--help"
     assert not any("permission-mode" in flag for flag in agent.state["respawnFlags"])
-    assert wait_for(lambda: prompts(agent), "the prompt") == [verbs.TEXT_LEAD + prompt]
+    assert wait_for(lambda: prompts(agent), "the prompt")[0] == verbs.TEXT_LEAD + prompt
+    wait_for(lambda: "ultra_effort_enter" in json.dumps(agent.records), "ultracode")
 
     resume = verbs.ResumeAgent(started["session"], str(sandbox.project), "-again")
     assert "would start a copy" in problem(client, resume)

@@ -24,11 +24,11 @@ export function HandOff({ board, card, controls }: ControlProps) {
   const [move, setMove] = useState(true);
   const bypasses = controls.mode === "bypassPermissions";
   const review = edit || bypasses;
-  const same = [card.chat.model, controls.mode && `${MODES[controls.mode].label} mode`].filter(Boolean);
+  const same = [card.chat.model, controls.mode && MODES[controls.mode].label].filter(Boolean);
   return (
     <Dialog
       title={`Hand off “${card.title}”`}
-      description={`A copy of this chat, which can change nothing, writes a handoff. A new agent starts from it in the same folder (${same.join(", ")}). This chat is left as it is.`}
+      description={`A copy of this chat, which can change nothing, writes a handoff. A new agent starts from it with the same folder, model and mode (${same.join(", ")}). This chat is left as it is.`}
       submit={{
         label: review ? "Write the handoff" : "Write it and start",
         run: () => act("hand_off", { board, card: card.id, focus, review, move_arrows: move }).then(forget),
@@ -47,7 +47,7 @@ export function HandOff({ board, card, controls }: ControlProps) {
       />
       {controls.arrows > 0 && (
         <Checkbox
-          label={`Move its ${plural(controls.arrows, "arrow")} to the new agent`}
+          label={`Move its ${controls.arrows === 1 ? "arrow" : plural(controls.arrows, "arrow")} to the new agent`}
           hint="The chats at their other ends are told."
           checked={move}
           onValue={setMove}

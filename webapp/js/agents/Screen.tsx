@@ -8,6 +8,7 @@ import type { CardProps } from "../shell";
 import { Button, Dialog, Problem, useAction } from "../ui";
 
 const SIZE = { cols: 200, rows: 50 }; // what Claude Code draws for until a terminal attaches
+const GLYPH_WIDTH = 0.62; // of the font size, with room for the padding
 
 export function Screen({ board, card }: CardProps) {
   const [holder, setHolder] = useState<HTMLElement | null>(null);
@@ -25,7 +26,7 @@ export function Screen({ board, card }: CardProps) {
     const made = new Terminal({
       ...SIZE,
       fontFamily,
-      fontSize: 11,
+      fontSize: Math.max(9, Math.floor(holder.clientWidth / SIZE.cols / GLYPH_WIDTH)),
       disableStdin: true,
       linkHandler: { activate() {} },
     });

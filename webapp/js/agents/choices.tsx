@@ -58,7 +58,7 @@ export function EffortField({ label = "Effort", value, onValue }: Choice<NewAgen
 }
 
 export function ModeField({ value, onValue }: Choice<Mode | null>) {
-  const hint = value ? MODES[value].gloss : "The mode in your own Claude Code settings holds.";
+  const hint = value ? MODES[value].gloss : "As in your Claude Code settings.";
   return (
     <Field label="Permission mode" hint={hint}>
       <Select value={value ?? ""} onValue={(mode) => onValue((mode || null) as Mode | null)}>

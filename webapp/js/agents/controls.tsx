@@ -100,12 +100,11 @@ function useControls({ board, card }: CardProps): Control[] {
     {
       name: "restart",
       label: "Restart",
-      hint: "Cuts short any turn in progress",
       icon: RotateCw,
       run: steer("restart"),
     },
     agent
-      ? { name: "end", label: "End", hint: "It can be woken again", icon: CircleStop, run: steer("end") }
+      ? { name: "end", label: "End", icon: CircleStop, run: steer("end") }
       : {
           name: "end",
           label: "End this chat…",
@@ -145,15 +144,18 @@ export function HandOffButton(props: CardProps) {
   return <ControlButtons {...props} names={["hand_off"]} />;
 }
 
+/** Compact and Hand off are left to their buttons, so that the menu fits a small screen. */
 export function ControlItems(props: CardProps) {
   return (
     <>
       <MenuSeparator />
-      {useControls(props).map(({ name, label, run, ...rest }) => (
-        <MenuItem key={name} onSelect={run} {...rest}>
-          {label}
-        </MenuItem>
-      ))}
+      {useControls(props)
+        .filter(({ name }) => name !== "compact" && name !== "hand_off")
+        .map(({ name, label, run, ...rest }) => (
+          <MenuItem key={name} onSelect={run} {...rest}>
+            {label}
+          </MenuItem>
+        ))}
       <MenuSeparator />
     </>
   );

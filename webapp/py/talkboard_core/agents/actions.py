@@ -17,6 +17,7 @@ from talkboard_wire.plans import PlanState, Resume, Step, StepState
 
 KIND = "agents"
 SECOND = 1000
+STOPPED = "talkboard stopped before this was done."
 
 Name = Literal[
     "start",
@@ -132,8 +133,8 @@ def activity_of(core: Core, plan_id: str, action: Action) -> Activity | None:
     progress = {step.progress for step in plan.steps}
     writing = "write" in steps and steps["write"].progress != "done"
     handoff = action.handoff if action.handoff and not writing else None
-    if "cut" in progress:
-        text = f"{words.running.format(action.subject)} talkboard stopped before this was done."
+    if can_go_on(plan):
+        text = f"{words.running.format(action.subject)} {STOPPED}"
         return Activity(plan_id, "cut", text, handoff=handoff)
     if progress & set(UNDER_WAY):
         text = "Writing the handoff…" if writing else words.running.format(action.subject)
@@ -154,12 +155,18 @@ def activity_of(core: Core, plan_id: str, action: Action) -> Activity | None:
     return Activity(plan_id, "done", text, action.command or None, handoff)
 
 
+def can_go_on(plan: PlanState) -> bool:
+    """Whether a plan was cut between its steps. One that was cut inside a step has failed."""
+    cut = [step for step in plan.steps if step.progress == "cut"]
+    return bool(cut) and not any(step.started for step in cut)
+
+
 def _failure(plan: PlanState, action: Action) -> str:
-    failed = [step for step in plan.steps if step.progress == "failed"]
+    failed = [step for step in plan.steps if step.progress in ("failed", "cut")]
     lead = WORDS[action.name].failed.format(action.subject)
     if [step.id for step in failed] == ["terminal"]:
         lead = "The agent started, but its terminal did not open."
-    return " ".join([lead, *dict.fromkeys(step.problem or "" for step in failed)])
+    return " ".join([lead, *dict.fromkeys(step.problem or STOPPED for step in failed)])
 
 
 def _by_hand(plan: PlanState) -> str | None:

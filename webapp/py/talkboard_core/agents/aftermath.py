@@ -1,19 +1,19 @@
 """What a finished action means for its board. If no tab was open then, it is done when one opens."""
 
 from talkboard_core.agents import handoffs
-from talkboard_core.agents.actions import COMMANDS, Action, actions, outcome
+from talkboard_core.agents.actions import COMMANDS, Action, actions, can_go_on, outcome
 from talkboard_core.agents.ledger import ledger, record
-from talkboard_core.agents.once import removing
+from talkboard_core.agents.once import keep, removing
 from talkboard_core.boards.intents import add_chat
 from talkboard_core.boards.service import Boards
 from talkboard_core.chats.chat import Chats
 from talkboard_core.documents import drop, put
 from talkboard_core.kernel import Core, Service, untracked
 from talkboard_core.plans import Plans
+from talkboard_core.plans.service import UNDER_WAY
 from talkboard_wire.plans import PlanState
 
 FORGOTTEN_AFTER = 14 * 24 * 3600 * 1000  # by then the bridge has long dropped the plan
-ENDED = ("done", "failed", "skipped")
 
 
 class Aftermath(Service):
@@ -32,7 +32,7 @@ class Aftermath(Service):
             plan = core[Plans].get(id)
             if id in kept.settled or not plan or not core[Boards].get(action.board):
                 continue
-            if any(step.progress not in ENDED for step in plan.steps):
+            if can_go_on(plan) or any(step.progress in UNDER_WAY for step in plan.steps):
                 continue
             if action.name in COMMANDS and all(step.progress == "done" for step in plan.steps):
                 if not (ended := outcome(core, id, action)):
@@ -52,6 +52,8 @@ class Aftermath(Service):
         pairs = (pair.split("=", 1) for pair in action.removes.split())
         gone = {card for step, card in pairs if step in done} | stillborn(core, board, plan)
         boards.edit(board, removing(core, board, gone))
+        if action.card and action.name != "delete" and len(done) < len(plan.steps):
+            keep(core, board, action.card)
         if "write" in done:
             record(core, put("handoffs", action.handoff, "written", value=True))
             core.spawn(handoffs.shelve(core, action.handoff, done["write"]["text"]))

@@ -5,7 +5,6 @@ from typing import Literal
 from talkboard_core.kernel import View
 from talkboard_wire.agents import Editor, Effort, Mode
 
-Level = Effort
 Ultracode = Literal["on", "off", "unknown"]
 Control = Literal[
     "interrupt",

@@ -50,6 +50,7 @@ async def start_agent(core: Core, board: str, agent: NewAgent, images: list[str]
     prompt, name = with_images(typed_prompt(agent.prompt), images), typed_name(agent.name)
     folder, model = (await core[Folders].resolve(agent.folder)).folder, agent.model.strip() or None
     if agent.place != "editor":
+        prompt += "".join(f'\n@"{path}"' for path in images)  # attaches them, which spares a tool call
         steps = in_order(
             start=verbs.StartAgent(
                 folder, [prompt], name or None, model, agent.effort, agent.mode, ultracode=agent.ultracode

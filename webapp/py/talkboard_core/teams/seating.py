@@ -1,6 +1,7 @@
 """Putting a team on its board as its chats start. If no tab was open then, it is done when one opens."""
 
 from talkboard_core.agents.aftermath import stillborn
+from talkboard_core.agents.ledger import ledger
 from talkboard_core.agents.once import posting_once, removing
 from talkboard_core.arrows.intents import drawing
 from talkboard_core.arrows.notes import Letter
@@ -12,6 +13,8 @@ from talkboard_core.plans import Plans
 from talkboard_core.teams.briefs import MASTER, late_start_note, seat_of
 from talkboard_core.teams.document import Team, edit, stored
 from talkboard_core.teams.topics import start_of
+
+KEPT_AT_LEAST = 3600 * 1000  # another browser may have saved the team and not yet its cards
 
 
 class Seating(Service):
@@ -34,13 +37,23 @@ class Seating(Service):
                 if not team.seats[seat].card and (session := self._session(team, seat)):
                     with untracked():
                         self._seat(id, seat, session)
+                elif successor := self._successor(team, seat):
+                    edit(self.core, put("teams", id, "seats", seat, "card", value=successor))
+
+    def _successor(self, team: Team, seat: str) -> str | None:
+        """The card of an agent that has taken over a seat's work and its arrows."""
+        held = (team.board, team.seats[seat].card)
+        handoffs = (one for one in ledger(self.core).handoffs.values() if (one.board, one.card) == held)
+        return next((one.successor for one in handoffs if one.move_arrows and one.successor), None)
 
     def _is_over(self, team: Team) -> bool:
         if not (board := self.core[Boards].get(team.board)):
             return True
-        starts = {start_of(self.core, team, seat)[0] for seat in team.seats}
-        showing = starts & {"waiting", "starting"} or ("failed" in starts and not team.dismissed)
-        return not showing and not any(seat.card in board.cards for seat in team.seats.values())
+        if any(seat.card in board.cards for seat in team.seats.values()):
+            return False
+        unseated = {start_of(self.core, team, id)[0] for id, seat in team.seats.items() if not seat.card}
+        shows_nothing = not unseated or (unseated == {"failed"} and team.dismissed)
+        return shows_nothing and self.core.passed(team.at + KEPT_AT_LEAST)
 
     def _session(self, team: Team, seat: str) -> str | None:
         """The session that a seat has got. Before that, its card is kept out of the board's own grid."""
