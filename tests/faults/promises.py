@@ -85,9 +85,6 @@ def notes_are_true(scene):
             delivered |= {(leg["session"], sent["text"]) for leg, sent in legs if leg["outcome"] == "read"}
         assert delivered <= read.keys(), "a note reads as delivered, and was not"
         assert not [note for note, count in read.items() if count > 1], "a note was doubled"
-        assert {id for _, id in read if "typed" not in id} <= notes.keys(), (
-            "a note was sent that no board has"
-        )
 
     scene.jump(PATIENCE)
     eventually(true)

@@ -4,17 +4,12 @@ import json
 
 import pytest
 
-from rig.world import Board, World
+from rig.world import Board
 from talkboard_core.kernel import Refused
 from talkboard_wire.files import LINE_BYTES
 
 FAR = 10_000_000
 DEEP = b"[" * 1_000_000 + b"]" * 1_000_000
-
-
-@pytest.fixture
-def world():
-    return World()
 
 
 def typing(world, field):

@@ -43,17 +43,13 @@ class Stored(Generic[T]):
         self._written: _Written | None = None
         self._saving = False
         self._value: Value[T | None] = Value(None)
-        self._confirmed: Value[T | None] = Value(None)
+        self._confirmed: T | None = None  # as it is on disk
         self.damage: Value[str | None] = Value(None)  # why it cannot be read
         self.failure: Value[str | None] = Value(None)  # why it could not be saved
 
     def get(self) -> T | None:
         """The document with all edits, or None if there is none or it is damaged."""
         return self._value.get()
-
-    def confirmed(self) -> T | None:
-        """The document as it is on disk."""
-        return self._confirmed.get()
 
     def edit(self, changes: list[Change], *, create: T | None = None) -> list[Change]:
         """Apply changes, to `create` if there is no document yet. Saves soon. Returns their inverse."""
@@ -104,7 +100,7 @@ class Stored(Generic[T]):
         else:
             self.damage.set(None)
         self._base, self.etag = base, document.etag
-        self._confirmed.set(confirmed)
+        self._confirmed = confirmed
         if ours:
             self._keep(unapplied(self._pending, base))
         else:
@@ -122,7 +118,7 @@ class Stored(Generic[T]):
         self._keep(unapplied(self._pending, self._base))
         pending = [] if self.damage.get() else [change for edit in self._pending for change in edit.changes]
         self._edited = apply(self._base, pending)[0]
-        self._value.set(self._typed(self._edited) if pending else self._confirmed.get())
+        self._value.set(self._typed(self._edited) if pending else self._confirmed)
         self.save()
 
     def _read(self, document: Document) -> dict[str, Any] | None:
