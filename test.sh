@@ -56,7 +56,7 @@ check tsc
 check tsc --project tsconfig.service-worker.json
 check tsc --project mods/lets/web
 check vitest run
-check node tests/runtime/pyodide.mjs tests/core
+check node tests/runtime/pyodide.mjs tests/core tests/offline/test_core.py
 check pytest --numprocesses auto --maxprocesses 4 --dist worksteal --durations 15
 
 if [ ${#failed[@]} -gt 0 ]; then

@@ -1,7 +1,7 @@
 /** Runs pytest, with the given arguments, inside the very Pyodide image that the worker starts from. */
 
-import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { join } from "node:path";
 import { loadPyodide } from "pyodide";
 import createModule from "pyodide/pyodide.asm.mjs";
 import { buildImage, emptyIndex, IMAGE, installWheels } from "../../webapp/build/python.mjs";
@@ -9,6 +9,7 @@ import { hashOf, ROOT, step, WORK } from "../../webapp/build/steps.mjs";
 import { fromImage } from "../../webapp/js/worker/image.mjs";
 
 const LOCK = "tests/requirements.lock";
+const SAMPLES = join(ROOT, "../shared");
 const TOOLS = join(WORK, "test-packages");
 
 await buildImage();
@@ -21,14 +22,15 @@ const pyodide = await loadPyodide({
   ...fromImage(Promise.resolve(createModule), Promise.resolve(image)),
   lockFileContents: emptyIndex(),
 });
-pyodide.mountNodeFS("/host", join(ROOT, "..")); // the repository's parent, since ../shared lies there
+pyodide.mountNodeFS("/host/talkboard", ROOT);
+if (existsSync(SAMPLES)) pyodide.mountNodeFS("/host/shared", realpathSync(SAMPLES));
 pyodide.mountNodeFS("/tools", TOOLS);
 
 const main = pyodide.runPython(`
 import os, sys
 
-def main(folder, arguments):
-    os.chdir(folder)
+def main(arguments):
+    os.chdir("/host/talkboard")
     sys.path.append("/tools")
     import pytest
 
@@ -37,4 +39,4 @@ def main(folder, arguments):
 
 main
 `);
-process.exit(main(`/host/${basename(ROOT)}`, process.argv.slice(2)));
+process.exit(main(process.argv.slice(2)));
