@@ -1,13 +1,13 @@
 /** A conversation's entries. It opens at the newest, and loads earlier ones as they are scrolled to. */
 import { MessagesSquare } from "lucide-react";
-import { Fragment, useEffect, useRef, useState } from "react";
+import { Fragment, useDeferredValue, useEffect, useRef, useState } from "react";
 import { useTopic, useTopicProblem } from "../link";
 import { type ExtraEntry, type PairProps, useNavigation } from "../shell";
 import { features } from "../shell/Slot";
 import { Button, Empty, Problem } from "../ui";
 import { MessageBubble, NoteBubble } from "./Entries";
 
-/** A screenful, so that the first paint is quick. */
+const FIRST_PAINT = 5;
 const FIRST_PAGE = 20;
 const PAGE = 60;
 
@@ -23,22 +23,24 @@ export function Thread(props: PairProps) {
   const top = useRef<HTMLDivElement>(null);
   const { entries = [], earlier = 0, complete = true } = conversation ?? {};
   const loaded = entries.length;
+  // The newest few are painted first, and the rest follow without holding them up.
+  const whole = useDeferredValue(conversation !== undefined, false);
 
   useEffect(() => {
-    if (earlier === 0 || !top.current) return;
+    if (earlier === 0 || !whole || !top.current) return;
     const observer = new IntersectionObserver(
       (seen) => seen.some((each) => each.isIntersecting) && setLimit((old) => Math.max(old, loaded + PAGE)),
       { root: scroller.current, rootMargin: "400px" },
     );
     observer.observe(top.current);
     return () => observer.disconnect();
-  }, [earlier, loaded]);
+  }, [earlier, loaded, whole]);
 
   const anchor = useNavigation((at) => at.anchor);
-  const found = entries.some(({ id }) => id === anchor?.id);
+  const found = whole && entries.some(({ id }) => id === anchor?.id);
   useEffect(() => {
-    if (anchor && !found && earlier > 0) setLimit((old) => Math.max(old, 4 * loaded));
-  }, [anchor, found, earlier, loaded]);
+    if (anchor && whole && !found && earlier > 0) setLimit((old) => Math.max(old, 4 * loaded));
+  }, [anchor, whole, found, earlier, loaded]);
   useEffect(() => {
     if (anchor && found)
       scroller.current?.querySelector("[data-anchor]")?.scrollIntoView({ block: "center" });
@@ -84,7 +86,7 @@ export function Thread(props: PairProps) {
             )}
             {earlier === 0 && !complete && "Looking through older history…"}
           </div>
-          {rows.map(({ id, node }) => (
+          {(whole ? rows : rows.slice(-FIRST_PAINT)).map(({ id, node }) => (
             <Fragment key={id}>{node}</Fragment>
           ))}
           <Problem>{problem}</Problem>

@@ -32,3 +32,6 @@ export function Rendered({ text, plugins }: { text: string; plugins?: Options["r
     </ReactMarkdown>
   );
 }
+
+// The parser is slow on its first run, so that is spent now, while the page is idle.
+ReactMarkdown({ remarkPlugins: REMARK, children: "# A\n\n**b** `c` [d](e)\n\n- f\n\n```\ng\n```" });
