@@ -12,7 +12,8 @@ from talkboard_wire.summaries import Summarise
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
 SCROLL_UNTIL = """async (log, [words, to]) => {
     let most = 0;
-    while (!log.textContent.includes(words)) {
+    for (const deadline = Date.now() + 60_000; !log.textContent.includes(words); ) {
+        if (Date.now() > deadline) throw new Error(`stuck at ${log.scrollTop}: ${log.textContent.slice(0, 80)}`);
         log.scrollTo(0, to);
         await new Promise(requestAnimationFrame);
         most = Math.max(most, log.querySelectorAll("[data-entry]").length);

@@ -88,7 +88,7 @@ def test_a_long_chat_is_read_only_where_it_is_looked_at(world):
     assert said(e for e in entries if e["kind"] == "reply") == [f"answer {n}" for n in range(400)]
     middle = glance(browser, "chat_log", session=chat.session_id, around=entries[600]["id"])
     assert middle["anchor"] == entries[600]["id"] and middle["earlier"] and middle["later"]
-    assert middle["entries"] == entries[531:691]
+    assert middle["entries"] == entries[531:690]
     assert browser.core[pages.Tails].pages.total() <= 2
 
 

@@ -64,8 +64,7 @@ export function Log({ log: latest, problem, around, onAround, summaries, childre
   // The user may have got to the edge of what was here while more was being read.
   // biome-ignore lint/correctness/useExhaustiveDependencies: once for each stretch
   useEffect(() => {
-    const element = scroller.current;
-    if (around && element && ((earlier && element.scrollTop === 0) || (later && isAtEnd(element)))) look();
+    if (around) look();
   }, [log]);
 
   function toNewest() {

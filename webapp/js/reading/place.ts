@@ -29,6 +29,7 @@ export function placeIn(scroller: HTMLElement): Place | null {
 export function usePlace(scroller: RefObject<HTMLElement | null>) {
   const place = useRef<Place | null>(null);
   const settledAt = useRef(0);
+  const strayed = useRef(false);
 
   function restore() {
     const element = scroller.current;
@@ -38,6 +39,7 @@ export function usePlace(scroller: RefObject<HTMLElement | null>) {
     // The user may have scrolled since the last scroll event. The browser's own clamping is not that.
     const moved = scrollTop - Math.min(settledAt.current, scrollHeight - clientHeight);
     if (row && place.current) {
+      strayed.current ||= Math.abs(moved) >= 1;
       place.current.top -= moved;
       const wanted = row.offsetTop - place.current.top;
       if (Math.abs(wanted - scrollTop) >= 1) element.scrollTop = wanted;
@@ -57,10 +59,11 @@ export function usePlace(scroller: RefObject<HTMLElement | null>) {
   }, []);
 
   return {
-    /** Whether the view is somewhere that it was not put. */
-    moved: () => Math.abs((scroller.current?.scrollTop ?? 0) - settledAt.current) >= 1,
+    /** Whether the user has scrolled since `hold`. */
+    moved: () => strayed.current || Math.abs((scroller.current?.scrollTop ?? 0) - settledAt.current) >= 1,
     hold(next: Place | null) {
       place.current = next;
+      strayed.current = false;
       settledAt.current = scroller.current?.scrollTop ?? 0;
     },
     restore,

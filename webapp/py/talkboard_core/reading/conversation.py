@@ -5,6 +5,7 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from talkboard_core.chats.chat import Chat
+from talkboard_core.kernel import memo
 from talkboard_core.reading.entries import unguarded
 from talkboard_core.reading.pages import File
 from talkboard_core.reading.rows import Row
@@ -29,6 +30,7 @@ def source_of(transcript: Transcript) -> Source:
     return Source(File(transcript.path or "", transcript.generation), transcript.end)
 
 
+@memo
 def conversation(chat: Chat, around: str | None) -> ChatLog:
     """The newest entries, or those around one."""
     log, rows = window(chat.core, [source_of(transcript) for transcript in own_transcripts(chat)], around)
