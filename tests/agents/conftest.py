@@ -1,9 +1,8 @@
-"""Stand-in programs, a check on the user's defaults, and a core with no browser."""
+"""Stand-in programs, a check on the user's defaults, and the editors that a core finds."""
 
 import pytest
 
 from agents.standins import StandIns
-from rig.world import Board, World
 from talkboard_wire.agents import FindLaunchers, Launchers
 
 
@@ -25,13 +24,6 @@ def same_settings(sandbox):
 
 
 @pytest.fixture
-def world():
-    world = World()
+def world(world):
     world.answers[FindLaunchers] = lambda call: Launchers(["cursor"], None)
     return world
-
-
-@pytest.fixture
-def view(world):
-    """The project's board, open in a browser."""
-    return Board(world.browser())

@@ -103,7 +103,7 @@ def test_a_failure_keeps_its_card_until_it_is_dismissed(world, view):
     activity = Board(world.browser()).see("activities")["cards"][chat.session_id]
     assert (activity["progress"], activity["command"]) == ("failed", "claude --resume x")
     view.browser.do("dismiss_activity", activity=activity["id"])
-    assert showing(view, chat) is None
+    assert view.titles == []
 
 
 def test_a_chat_is_not_ended_for_an_editor_that_is_missing(world, view):

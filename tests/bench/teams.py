@@ -17,16 +17,17 @@ from rig.mock_api import MockApi
 AGENTS = 8
 ROUNDS = 3
 GOAL = "Tidy the shop"
-PARTS = {f"role{number}": f"Do part number {number} of it" for number in range(1, AGENTS + 1)}
+
+Parts = dict[str, str]  # prompts by role
 
 
-def launch_talkboard(product: Product, screen: Screen) -> float:
+def launch_talkboard(product: Product, screen: Screen, parts: Parts) -> float:
     """Fill in the dialog and press its button. Returns when that was."""
     page = screen.page
     page.get_by_role("button", name="New team").click()
     dialog = page.get_by_role("dialog")
     dialog.get_by_label("Goal").fill(GOAL)
-    for number, (role, prompt) in enumerate(PARTS.items(), 1):
+    for number, (role, prompt) in enumerate(parts.items(), 1):
         row = dialog.get_by_role("group", name=f"Agent {number}", exact=True)
         if not row.count():
             dialog.get_by_role("button", name="Add an agent").click()
@@ -36,7 +37,7 @@ def launch_talkboard(product: Product, screen: Screen) -> float:
     return screen.pressed()
 
 
-def launch_peer(product: Product, screen: Screen) -> float:
+def launch_peer(product: Product, screen: Screen, parts: Parts) -> float:
     """Send what its dialog sends, which spares it the page's share of the time."""
     [board] = product.data.glob("boards/*.json")
     team = {
@@ -44,7 +45,7 @@ def launch_peer(product: Product, screen: Screen) -> float:
         "prompt": GOAL,
         "folder": str(product.sandbox.project),
         "permissionMode": "manual",
-        "agents": [{"role": role, "prompt": prompt} for role, prompt in PARTS.items()],
+        "agents": [{"role": role, "prompt": prompt} for role, prompt in parts.items()],
     }
     url = f"http://127.0.0.1:{product.port}/api/board/{board.stem}/launch-team"
     request = urllib.request.Request(url, json.dumps(team).encode(), {"X-Let-Them-Talk": "1"})
@@ -53,15 +54,15 @@ def launch_peer(product: Product, screen: Screen) -> float:
     return pressed
 
 
-def master_asked(api: MockApi) -> float | None:
+def master_asked(api: MockApi, parts: Parts) -> float | None:
     """Only the master's first request holds every agent's part."""
     masters = (
-        one for one in api.requests if one.tools and all(part in one.prompt for part in PARTS.values())
+        one for one in api.requests if one.tools and all(part in one.prompt for part in parts.values())
     )
     return next((request.received_at for request in masters), None)
 
 
-def measure(playwright, kind: type[Product], launch) -> float:
+def measure(playwright, kind: type[Product], launch, parts: Parts) -> float:
     """One launch in a fresh home, so that Claude Code's supervisor starts cold."""
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -72,22 +73,27 @@ def measure(playwright, kind: type[Product], launch) -> float:
         with product.serving() as url, Screen(playwright, product.profile) as screen:
             screen.page.goto(url)
             settle([screen.process, product.process], most=10)
-            pressed = launch(product, screen)
-            asked = wait_for(lambda: master_asked(api), "the master's first request", 180)
-            assert sum(entry.get("kind") == "bg" for entry in sandbox.registry()) == AGENTS + 1
+            pressed = launch(product, screen, parts)
+            asked = wait_for(lambda: master_asked(api, parts), "the master's first request", 180)
+            assert sum(entry.get("kind") == "bg" for entry in sandbox.registry()) == len(parts) + 1
             return asked - pressed
 
 
-def run(only: str | None = None) -> list[tuple[str, str]]:
+def run(scale: float = 1, only: str | None = None) -> list[tuple[str, str]]:
+    agents = min(16, max(2, round(AGENTS * scale)))
+    parts = {f"role{number}": f"Do part number {number} of it" for number in range(1, agents + 1)}
     sides = {"talkboard": (Talkboard, launch_talkboard), "peer": (Peer, launch_peer)}
     samples = {side: [] for side in sides if only in (None, side)}
     with sync_playwright() as playwright:
-        for _ in range(ROUNDS):
+        for _ in range(max(1, round(ROUNDS * scale))):
             for side, seconds in samples.items():
-                seconds.append(measure(playwright, *sides[side]))
+                seconds.append(measure(playwright, *sides[side], parts))
     medians = {side: statistics.median(seconds) for side, seconds in samples.items()}
     rows = [
-        (sides[side][0].name, f"{medians[side]:.2f} s median ({min(seconds):.2f} to {max(seconds):.2f})")
+        (
+            f"{agents} agents, {sides[side][0].name}",
+            f"{medians[side]:.2f} s median ({min(seconds):.2f} to {max(seconds):.2f})",
+        )
         for side, seconds in samples.items()
     ]
     if len(medians) == 2:

@@ -28,7 +28,9 @@ export function NewAgent({ board }: BoardProps) {
   const inEditor = form.place === "editor";
 
   async function start() {
-    const paths = await storeImages(await images.settled(), form.folder);
+    const attached = await images.settled();
+    const typed = { folder: form.folder };
+    const paths = attached.length ? await storeImages(attached, (await act("browse", typed)).folder) : [];
     await launch.settle(await act("start_agent", { board, agent: form, images: paths }));
     images.set(() => []);
     forget();

@@ -1,11 +1,12 @@
 """What a finished action means for its board. If no tab was open then, it is done when one opens."""
 
 from talkboard_core.agents import handoffs
-from talkboard_core.agents.actions import COMMANDS, Action, actions, can_go_on, outcome
+from talkboard_core.agents.actions import COMMANDS, Action, actions, can_go_on, outcome, shown
 from talkboard_core.agents.ledger import ledger, record
-from talkboard_core.agents.once import keep, removing
+from talkboard_core.agents.once import removing
 from talkboard_core.boards.intents import add_chat
 from talkboard_core.boards.service import Boards
+from talkboard_core.boards.upkeep import Upkeep
 from talkboard_core.chats.chat import Chats
 from talkboard_core.documents import drop, put
 from talkboard_core.kernel import Core, Service, untracked
@@ -22,6 +23,11 @@ class Aftermath(Service):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         core.react(self._settle_all)
+        core[Upkeep].holders.append(self._shows_something)
+
+    def _shows_something(self, board: str, card: str) -> bool:
+        """An ended chat's card stays while it shows a failure, a handoff or the command that resumes it."""
+        return any(action.card == card and action.name != "delete" for action, _ in shown(self.core, board))
 
     def _settle_all(self) -> None:
         core = self.core
@@ -52,8 +58,6 @@ class Aftermath(Service):
         pairs = (pair.split("=", 1) for pair in action.removes.split())
         gone = {card for step, card in pairs if step in done} | stillborn(core, board, plan)
         boards.edit(board, removing(core, board, gone))
-        if action.card and action.name != "delete" and len(done) < len(plan.steps):
-            keep(core, board, action.card)
         if "write" in done:
             record(core, put("handoffs", action.handoff, "written", value=True))
             core.spawn(handoffs.shelve(core, action.handoff, done["write"]["text"]))

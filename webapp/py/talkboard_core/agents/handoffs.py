@@ -8,7 +8,7 @@ from talkboard_core.agents.actions import Action, actions, begin, in_order, show
 from talkboard_core.agents.controls import mode_of, require
 from talkboard_core.agents.ledger import Handoff, ledger, record
 from talkboard_core.agents.names import names_in_use, quoted, unused
-from talkboard_core.agents.once import keep, posting_once
+from talkboard_core.agents.once import posting_once
 from talkboard_core.agents.shapes import HandoffRow
 from talkboard_core.agents.starting import typed_prompt
 from talkboard_core.arrows import wording
@@ -100,7 +100,6 @@ async def hand_off(core: Core, board: str, card: str, focus: str, review: bool, 
         start=_start(core, handoff, ResultOf("write", "text")) if at_once else None,
     )
     record(core, put("handoffs", id, value=handoff))
-    keep(core, board, card)
     await begin(core, _action(id, handoff), steps, id)
 
 

@@ -27,8 +27,3 @@ def removing(core: Core, board: str, cards: set[str]) -> list[Change]:
         *(put("cards", card, "removed", value=True) for card in cards),
         *(drop("arrows", id) for id, arrow in arrows if {arrow.source, arrow.target} & cards),
     ]
-
-
-def keep(core: Core, board: str, card: str) -> None:
-    """Stop a card from leaving by itself when its chat has ended: it shows something that the user needs."""
-    core[Boards].edit(board, [put("cards", card, "kept", value=True)])
