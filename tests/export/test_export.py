@@ -55,6 +55,7 @@ def test_a_fresh_browser_exports_all_of_a_long_conversation_and_only_the_arrows(
     view.connect(alice, bob)
     view.connect(bob, alice)
     alice.prompt("my own words")
+    alice.reply("my own words, in reply")
     for number in range(150):
         sender, receiver = pair[::-1] if number % 3 else pair
         receiver.receive(sender.send(receiver, f"message {number} " + "pad " * 500))

@@ -4,7 +4,7 @@ import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import type { Moment } from "../generated/core";
 import { useTopic, useTopicProblem } from "../link";
-import { type BoardProps, bringIntoView, lightArrow, selectPair, useCard, useNavigation } from "../shell";
+import { type BoardProps, bringIntoView, clearSelection, lightArrow, selectPair, useCard, useNavigation } from "../shell";
 import { Badge, Empty, IconButton, Problem, plural, Time } from "../ui";
 import "./timeline.css";
 
@@ -39,8 +39,9 @@ function Moments({ board, moments, complete }: BoardProps & { moments: Moment[];
     setChosen(keyOf(moment));
     list.current?.scrollIntoView({ index });
     lightArrow([source, target]);
-    if (open) selectPair(source, target, { anchor: id });
-    else bringIntoView([source, target]);
+    if (open) return selectPair(source, target, { anchor: id });
+    clearSelection(); // a selected card lights all of its arrows
+    bringIntoView([source, target]);
   }
 
   const steps = [

@@ -38,8 +38,9 @@ export function findables({ board, threads, chats }: Snapshot): Findable[] {
       return { label, text: entry.text ?? "", cards: [source, target], anchor: entry.id, at: entry.at };
     }),
   );
+  const sent = new Set(between.map(({ text }) => text)); // the receiver's own messages repeat these
   const own = chats.flatMap(({ card, lines }) =>
-    lines.map(({ id, at, text }): Findable => ({ label: title(card), text, cards: [card], anchor: id, at })),
+    lines.filter(({ text }) => !sent.has(text)).map(({ id, at, text }): Findable => ({ label: title(card), text, cards: [card], anchor: id, at })),
   );
   return [...cards, ...arrows, ...[...between, ...own].sort((a, b) => (b.at ?? 0) - (a.at ?? 0))];
 }

@@ -2,13 +2,14 @@ import { AppWindow, PenTool, Users } from "lucide-react";
 import { type CardProps, type Feature, Satellite, selectCard, useAwayReason } from "../shell";
 import { Badge, deferred, MenuItem, plural } from "../ui";
 import { makeTeam, showWindow, sketch, useLets } from "./actions";
+import "./windows.css";
 
-const MOST_SHOWN = 3;
+const MOST_SHOWN = 4;
 
 function CardSatellites(props: CardProps) {
   const lets = useLets(props);
   if (!lets) return null;
-  const { windows, plan } = lets;
+  const { windows } = lets;
   const shown = windows.length > MOST_SHOWN ? windows.slice(0, MOST_SHOWN - 1) : windows;
   return (
     <>
@@ -34,14 +35,18 @@ function CardSatellites(props: CardProps) {
           {plural(windows.length - shown.length, "more window")}
         </Satellite>
       )}
-      {plan && (
-        <Satellite data-tip="Open the New team dialog, filled in" onClick={() => makeTeam(props, plan)}>
-          <Users className="muted" aria-hidden />
-          <span className="grow truncate">Plan of {plural(plan.waves.flat().length, "task")}</span>
-          <span className="hint">Make a team…</span>
-        </Satellite>
-      )}
     </>
+  );
+}
+
+function CardFooter(props: CardProps) {
+  const plan = useLets(props)?.plan;
+  if (!plan) return null;
+  return (
+    <button type="button" className="plan-line row nodrag" onClick={() => makeTeam(props, plan)}>
+      <Users aria-hidden />
+      <span className="truncate">Plan of {plural(plan.waves.flat().length, "task")}: make a team…</span>
+    </button>
   );
 }
 
@@ -62,6 +67,7 @@ function CardMenu(props: CardProps) {
 export default {
   order: 65,
   CardSatellites,
+  CardFooter,
   CardMenu,
   tabs: [
     {

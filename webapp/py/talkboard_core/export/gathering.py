@@ -11,7 +11,7 @@ from talkboard_core.arrows.shapes import Message, NoteView
 from talkboard_core.arrows.topics import conversation, exchange
 from talkboard_core.arrows.traffic import searched
 from talkboard_core.boards.service import Boards
-from talkboard_core.boards.shapes import BoardView
+from talkboard_core.boards.shapes import BoardView, CardView
 from talkboard_core.boards.topics import board as board_view
 from talkboard_core.export.shapes import SavedChat, SavedLine, SavedThread, Snapshot
 from talkboard_core.kernel import Core, Refused, memo
@@ -42,7 +42,7 @@ async def gather(core: Core, board: str, only: Pair | None, chats: Sequence[Save
         threads, view = [_thread(core, board, *pair) for pair in pairs()], board_view(core, board)
         if not view or any(entry.text is None for each in threads for entry in each.entries):
             return None
-        return _snapshot(core.now, _still(view, only), threads, chats)
+        return _snapshot(core.now, _still(core, view, only, replies=bool(chats)), threads, chats)
 
     return await when_read(core, everything)
 
@@ -79,13 +79,16 @@ def _thread(core: Core, board: str, source: str, target: str) -> SavedThread:
     return SavedThread(source, target, entries, said)
 
 
-def _still(view: BoardView, only: Pair | None) -> BoardView:
+def _still(core: Core, view: BoardView, only: Pair | None, *, replies: bool) -> BoardView:
     """The board without addresses, ages, and what only a live board can act on."""
-    cards = {
-        id: replace(card, chat=replace(card.chat, address=None, since=None))
-        for id, card in view.cards.items()
-        if not only or id in only
-    }
+
+    def still(card: CardView) -> CardView:
+        # The start of its last reply is one of a chat's own messages.
+        private = not replies and card.chat.detail == core[Boards].chat(view.id, card.id).now.reply
+        detail = None if private else card.chat.detail
+        return replace(card, chat=replace(card.chat, address=None, since=None, detail=detail))
+
+    cards = {id: still(card) for id, card in view.cards.items() if not only or id in only}
     arrows = {
         id: replace(arrow, alerts=[])
         for id, arrow in view.arrows.items()
