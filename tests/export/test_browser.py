@@ -60,6 +60,7 @@ def test_a_snapshot_opens_alone_and_holds_no_secret(sandbox, chats, board, page,
     button(page, "Timeline").click()
     expect(page.get_by_role("toolbar", name="Steps")).to_contain_text("34 messages")
     docs.receive(api.send(docs, "No arrow joins us"))
+    expect(page.get_by_role("toolbar", name="Steps")).to_contain_text("35 messages")
     expect(page.get_by_role("option").last).to_contain_text("No arrow joins us")
     button(page, "First message").click()
     expect(page.get_by_role("option", selected=True)).to_contain_text("Route 0 is")

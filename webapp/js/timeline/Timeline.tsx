@@ -4,7 +4,15 @@ import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import type { Moment } from "../generated/core";
 import { useTopic, useTopicProblem } from "../link";
-import { type BoardProps, bringIntoView, clearSelection, lightArrow, selectPair, useCard, useNavigation } from "../shell";
+import {
+  type BoardProps,
+  bringIntoView,
+  clearSelection,
+  lightArrow,
+  selectPair,
+  useCard,
+  useNavigation,
+} from "../shell";
 import { Badge, Empty, IconButton, Problem, plural, Time } from "../ui";
 import "./timeline.css";
 
@@ -30,6 +38,14 @@ function Moments({ board, moments, complete }: BoardProps & { moments: Moment[];
   const current = moments.findIndex((moment) => keyOf(moment) === chosen);
   const last = moments.length - 1;
   useEffect(() => () => lightArrow(null), []);
+
+  // History can arrive before the list has first settled at its end, and the list would not follow that.
+  const [untouched, setUntouched] = useState(true);
+  const touch = () => setUntouched(false);
+  const following = untouched && current < 0;
+  useEffect(() => {
+    if (following) list.current?.scrollToIndex({ index: last, align: "end" });
+  }, [following, last]);
 
   /** An open conversation follows the steps. */
   function stepTo(index: number, open = useNavigation.getState().pair !== null) {
@@ -86,6 +102,8 @@ function Moments({ board, moments, complete }: BoardProps & { moments: Moment[];
         aria-label="All messages"
         aria-activedescendant={current < 0 ? undefined : `moment-${current}`}
         onKeyDown={onKeyDown}
+        onWheel={touch}
+        onPointerDown={touch}
         data={moments}
         initialTopMostItemIndex={{ index: "LAST", align: "end" }}
         followOutput={current < 0}

@@ -40,7 +40,9 @@ export function findables({ board, threads, chats }: Snapshot): Findable[] {
   );
   const sent = new Set(between.map(({ text }) => text)); // the receiver's own messages repeat these
   const own = chats.flatMap(({ card, lines }) =>
-    lines.filter(({ text }) => !sent.has(text)).map(({ id, at, text }): Findable => ({ label: title(card), text, cards: [card], anchor: id, at })),
+    lines
+      .filter(({ text }) => !sent.has(text))
+      .map(({ id, at, text }): Findable => ({ label: title(card), text, cards: [card], anchor: id, at })),
   );
   return [...cards, ...arrows, ...[...between, ...own].sort((a, b) => (b.at ?? 0) - (a.at ?? 0))];
 }
