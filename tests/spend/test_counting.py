@@ -138,7 +138,13 @@ def test_a_total_says_so_until_it_is_whole(world, view, small_slices):
     chat.write(b"".join(record(world, f"m{number}", 1) for number in range(40)))
     seen, grep = [], world.answers[Grep]
     key = json.dumps(["board_spend", {"board": view.id}])
-    world.answers[Grep] = lambda call: (seen.append(json.dumps(view.browser.values.get(key))), grep(call))[1]
+
+    def slowly(call):
+        seen.append(json.dumps(view.browser.values.get(key)))
+        world.now += 400
+        return grep(call)
+
+    world.answers[Grep] = slowly
     assert output(view) == 40
     totals = [spend["total"] for spend in map(json.loads, seen) if spend and spend["cards"]]
     assert any(0 < total["tokens"]["output"] < 40 for total in totals)

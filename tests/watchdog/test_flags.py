@@ -2,7 +2,7 @@
 
 import pytest
 
-from rig.world import PROJECT
+from rig.world import PROJECT, Board
 from talkboard_wire.files import Folder
 from talkboard_wire.relay import Relay
 
@@ -109,10 +109,11 @@ def test_a_message_left_unread_is_flagged_only_if_nobody_is_about_to_read_it(wor
     bob.read(message)
     assert kinds(view) == []
     alice.send(bob, "And again"), bob.close()
-    [flag] = flags(view)
+    [flag] = flags(view, after=600)
     assert flag["text"].startswith("bob has ended")
+    [flag] = flags(Board(world.browser()))  # its card has stayed, and a fresh start keeps it too
     view.do("settle_flag", flag=flag["id"], tell=False)
-    assert kinds(view) == []
+    assert (kinds(view), view.titles) == ([], ["alice"])
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ LATELY = 60 * 60 * 1000  # history that is younger is read unasked,
 UNASKED_BYTES = 16 * 1024 * 1024  # up to this much of it
 FIRST_SLICE = 256 * 1024
 SLICE = 4 * 1024 * 1024
-ANSWER = 192 * 1024  # what is decoded at a time, so that a live change never waits long
+ANSWER = 96 * 1024  # what is decoded at a time, so that a live change never waits long
+SHOW_EVERY = 1000  # while history is counted, all books show their progress on this one beat
 CHECKPOINT_AFTER = 5000
 
 
@@ -58,7 +59,7 @@ class Book:
         self._changed = Signal()
         self._extent: Extent | None = None
         self._reached = 0  # the size at which the file was last read to its end
-        self._restoring = self._restored = self._saving = self._closed = False
+        self._restoring = self._restored = self._saving = self._showing = self._closed = False
         self._stop = core.react(self._watch)
 
     @property
@@ -174,7 +175,7 @@ class Book:
         sweep, _ = await self._sweep(self._extent.path, start, state.start)
         if state is self._state:
             state.start = start
-            self._finish(sweep)
+            self._finish(sweep, history=True)
 
     async def _sweep(self, path: str, position: int, end: int) -> tuple[Sweep, int]:
         state, sweep = self._state, Sweep()
@@ -191,12 +192,21 @@ class Book:
             position = found.end
         return sweep, min(position, end)
 
-    def _finish(self, sweep: Sweep) -> None:
+    def _finish(self, sweep: Sweep, *, history: bool = False) -> None:
         self._state.trail.settle(sweep, self._state.open_calls)
-        self._changed.changed()
+        if not (history and self.wants_history):
+            self._changed.changed()
+        elif not self._showing:
+            self._showing = True
+            self._core.spawn(self._show())
         if not self._saving:
             self._saving = True
             self._core.spawn(self._save())
+
+    async def _show(self) -> None:
+        await self._core.sleep(SHOW_EVERY - self._core.now % SHOW_EVERY)
+        self._showing = False
+        self._changed.changed()
 
     async def _save(self) -> None:
         await self._core.sleep(CHECKPOINT_AFTER)

@@ -3,10 +3,12 @@
 import msgspec
 
 from talkboard_core.arrows.notes import Letter, posting
+from talkboard_core.arrows.traffic import searched
 from talkboard_core.attention.marks import Marks
 from talkboard_core.boards.service import Boards
+from talkboard_core.boards.upkeep import Upkeep
 from talkboard_core.chats.chat import Chat
-from talkboard_core.kernel import Core, Refused, intent, memo, topic
+from talkboard_core.kernel import Core, Refused, Service, intent, memo, topic
 from talkboard_core.watchdog.collisions import collisions, mark_of
 from talkboard_core.watchdog.pairs import Pair, pair_of, pairs
 from talkboard_core.watchdog.shapes import Flag
@@ -50,6 +52,26 @@ def flags(core: Core, board: str) -> list[Flag]:
     talk = [flag for pair in _watched(core, board) for flag in _between(core, board, *pair)]
     order = ("runaway", "deadlock", "unread", "collision")
     return sorted([*talk, *collisions(core, board)], key=lambda flag: (order.index(flag.kind), flag.id))
+
+
+class Unanswered(Service):
+    """Keeps an ended chat's card on the board for as long as it is flagged for messages left unread."""
+
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        core[Upkeep].holders.append(self._holds)
+
+    @memo
+    def _holds(self, board: str, card: str) -> bool:
+        if not searched(self.core[Boards].chat(board, card)) or not self._loaded(board):
+            return True  # it is too early to say
+        senders = (end for pair in pairs(self.core, board) if card in pair for end in pair if end != card)
+        return any(unread(self.core, board, sender, card) for sender in senders)
+
+    @memo
+    def _loaded(self, board: str) -> bool:
+        chats = (self.core[Boards].chat(board, card) for card in self.core[Boards].card_ids(board))
+        return all(transcript.loaded for chat in chats for transcript in chat.transcripts)
 
 
 def _note(kind: str, partner: Chat) -> str:
