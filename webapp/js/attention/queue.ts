@@ -1,4 +1,5 @@
 /** Going to the chats that need the user. */
+import { WAITS } from "../cards/words";
 import type { Need } from "../generated/core";
 import { useTopic, watchTopic } from "../link";
 import { selectCard, useNavigation, useReadOnly } from "../shell";
@@ -8,12 +9,7 @@ import { useStatesKnown } from "../ui";
 const NOBODY: Need[] = [];
 
 export const WHY: Record<Need["why"], string> = {
-  permission: "Permission",
-  question: "Question",
-  plan: "Plan",
-  held: "Held message",
-  dialog: "Dialog",
-  error: "Error",
+  ...WAITS,
   asked: "Asks you",
   finished: "Finished",
 };
