@@ -3,21 +3,10 @@
 import pytest
 
 from rig.records import dumps
-from rig.world import Board, World
 from talkboard_core.kernel import Refused
 from talkboard_lets.router import Task, make_plan
 
 PATH = "lets/status/9.json"
-
-
-@pytest.fixture
-def world():
-    return World()
-
-
-@pytest.fixture
-def view(world):
-    return Board(world.browser())
 
 
 def report(world, chat, **fields):

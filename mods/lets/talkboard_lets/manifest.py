@@ -44,7 +44,7 @@ _text = _matches(".*")
 _INSIDE = "path inside the folder (letters, digits and _./-)"
 _REQUIRED = ("lip", "name", "version", "title", "domains")
 _FIELDS: dict[str, tuple[Test, str]] = {
-    "lip": (lambda value: value == 1 and value is not True, "1"),
+    "lip": (lambda value: value == 1 and value is not True, "the number 1"),
     "name": (_matches(NAME.pattern), "2 to 32 lowercase letters, digits or dashes, starting with a letter"),
     "version": (_matches(r"[0-9]+\.[0-9]+\.[0-9]+(-\S+)?"), "like 1.0.0"),
     "title": (_matches(".{1,80}"), "1 to 80 characters"),
@@ -52,7 +52,7 @@ _FIELDS: dict[str, tuple[Test, str]] = {
     "entry": (_path("html?"), f"an .html {_INSIDE}"),
     "guide": (_path("md"), f"an .md {_INSIDE}"),
     "icon": (_path("svg|png"), f"an .svg or .png {_INSIDE}"),
-    "description": (_matches(".{0,400}"), "at most 400 characters"),
+    "description": (_matches(".{0,400}"), "a text of at most 400 characters"),
     "capabilities": (_list_of(lambda value: value in CAPABILITIES), f"a list from {', '.join(CAPABILITIES)}"),
     "session": (_only(dict.fromkeys(ROLES, _text)), "type names under export, snapshot and restore only"),
     "permissions": (

@@ -37,6 +37,7 @@ class Companion:
                 {key: skill[key] for key in ("name", "triggers", "confidence")} for skill in self.skills.all()
             ],
             "recentMemory": [f"{line['kind']}: {line['text']}" for line in self.memory.recent(8)],
+            **self._problems(),
         }
 
     def full(self) -> Json:
@@ -49,7 +50,12 @@ class Companion:
             "secretsAll": list(SECRETS),
             "defaults": DEFAULTS,
             "at": now_ms(),
+            **self._problems(),
         }
+
+    def _problems(self) -> Json:
+        problems = [*self.persona.problems(), *self.profile.problems(), *self.memory.problems()]
+        return {"problems": problems} if problems else {}
 
     def observe(self, report: Json, counted: dict[str, float]) -> None:
         """Take in a window's `entity.profile`. `counted` holds the totals it has reported before."""

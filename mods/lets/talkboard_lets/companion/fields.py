@@ -6,7 +6,7 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from ..data import Json, Refusal
+from ..data import Json, Refusal, decode
 from ..home import editing, read_json
 
 
@@ -19,6 +19,9 @@ def _complete(stored: Json, defaults: Json) -> Json:
     """Put the default in place of each field that is missing or of the wrong kind."""
     for key, default in defaults.items():
         value = stored.get(key)
+        if is_number(default) and isinstance(value, str):
+            with suppress(ValueError):
+                value = decode(value.encode())
         if not (is_number(value) if is_number(default) else default is None or type(value) is type(default)):
             stored[key] = deepcopy(default)
         elif isinstance(default, dict):
@@ -43,6 +46,14 @@ class Document:
             stored = read_json(self.path)
         stored.pop("version", None)
         return _complete(stored, self.defaults)
+
+    def problems(self) -> list[str]:
+        """Why the file reads as the defaults, if it does."""
+        try:
+            read_json(self.path)
+        except Refusal as refusal:
+            return [str(refusal)]
+        return []
 
     @contextmanager
     def edit(self) -> Iterator[Json]:

@@ -45,6 +45,12 @@ class Memory:
                 found.append(memory)
         return found[::-1]
 
+    def problems(self) -> list[str]:
+        """The first line that is passed over, if any."""
+        lines = enumerate(self._lines(), 1)
+        bad = next((number for number, line in lines if line.strip() and not _parse(line)), None)
+        return [f"line {bad} of {self.path} is not a JSON object with ts, kind and text"] if bad else []
+
     def add(self, kind: str, text: str) -> None:
         """Remember something."""
         with locked(self.path.parent):

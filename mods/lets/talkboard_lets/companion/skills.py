@@ -9,7 +9,7 @@ from ..data import Json, Refusal, clamp, decode, encode, now_ms
 from ..home import FORMAT, locked, write_file
 from .fields import is_number
 
-_FRONT_MATTER = re.compile(r"---\n(.*?)\n---(?:\n|$)(.*)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)(.*)", re.DOTALL)
 
 
 def slug(name: str) -> str:
