@@ -13,7 +13,7 @@ PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQI
 SCROLL_UNTIL = """async (log, [words, to]) => {
     let most = 0;
     for (const deadline = Date.now() + 60_000; !log.textContent.includes(words); ) {
-        if (Date.now() > deadline) throw new Error(`stuck at ${log.scrollTop}: ${log.textContent.slice(0, 80)}`);
+        if (Date.now() > deadline) throw new Error(`stuck at ${log.textContent.slice(0, 80)}`);
         log.scrollTo(0, to);
         await new Promise(requestAnimationFrame);
         most = Math.max(most, log.querySelectorAll("[data-entry]").length);
