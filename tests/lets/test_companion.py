@@ -98,11 +98,14 @@ def test_files_edited_by_hand_are_read_and_a_damaged_one_is_left_alone(tmp_path)
     companion, folder = Companion(tmp_path), tmp_path / "entity"
     (folder / "skills").mkdir(parents=True)
     (folder / "skills/My Skill.md").write_bytes(
-        b"\xef\xbb\xbf---\r\ntriggers: [a, b]\r\nuses: x\r\n---\r\nBody\r\n"
+        b"\xef\xbb\xbf--- \r\ntriggers: [a, b]\r\nuses: x\r\n--- \r\nBody\r\n"
     )
     (folder / "memory.jsonl").write_text("not json\n")
-    (folder / "persona.json").write_text('{"name": "Pip", "traits": {"speed": "fast"}, "mine": 1}')
+    (folder / "persona.json").write_text(
+        '{"name": "Pip", "traits": {"speed": "fast"}, "sessions": "3", "mine": 1}'
+    )
     companion.memory.add("note", "kept")
+    assert companion.persona.read()["sessions"] == 3
     companion.persona.learn({"likes": ["tea"]})
     assert companion.skills.get("My Skill")["triggers"] == ["a", "b"]
     assert (folder / "memory.jsonl").read_text().startswith("not json\n")
@@ -110,6 +113,8 @@ def test_files_edited_by_hand_are_read_and_a_damaged_one_is_left_alone(tmp_path)
 
     (folder / "persona.json").write_text('{"name": "Pip",')
     assert companion.appearance()["name"] == "Doto"
+    persona, memory = companion.brief()["problems"]
+    assert "persona.json" in persona and "line 1 of" in memory
     with pytest.raises(Refusal, match=r"persona\.json"):
         companion.persona.learn({"likes": ["jazz"]})
     assert (folder / "persona.json").read_text() == '{"name": "Pip",'
