@@ -6,11 +6,10 @@ import {
   ReactFlow,
   ReactFlowProvider,
   SelectionMode,
-  useViewportStore,
   ViewportPortal,
 } from "@xyflow/react";
 import "@xyflow/react/dist/base.css";
-import { memo, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { memo, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { cancelConnecting } from "../arrows/connecting";
 import { Card } from "../cards/Card";
 import { attempt, CARD, clearSelection, pickCards, useNavigation, useReadOnly } from "../shell";
@@ -18,6 +17,7 @@ import type { Viewport } from "../shell/route";
 import { Slot } from "../shell/Slot";
 import type { Point, Size } from "./boxes";
 import { useCamera } from "./camera";
+import { Detail } from "./Detail";
 import { frameAll, ZOOM } from "./framing";
 import { Lines } from "./Lines";
 import { ConnectHint, ConnectLine, EmptyBoard, FirstHint, ViewControls } from "./Overlays";
@@ -172,17 +172,5 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
       {saved.size > 1 && <FirstHint board={board} />}
       <ConnectHint board={board} />
     </Detail>
-  );
-}
-
-/** Tells the styles how much of a card can be read at this zoom. */
-function Detail({ children }: { children: ReactNode }) {
-  const detail = useViewportStore(({ transform: [, , zoom] }) =>
-    zoom >= 0.55 ? "full" : zoom >= 0.22 ? "brief" : "least",
-  );
-  return (
-    <div className="plane" data-detail={detail}>
-      {children}
-    </div>
   );
 }

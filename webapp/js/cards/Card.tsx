@@ -1,6 +1,7 @@
 import { ArrowRight, Ellipsis, GitBranch, X } from "lucide-react";
 import type { CSSProperties, KeyboardEvent, MouseEvent } from "react";
 import { dragFromHandle, finishConnecting, toggleConnecting, useConnecting } from "../arrows/connecting";
+import { Extra } from "../canvas/Detail";
 import type { CardView, ChatView } from "../generated/core";
 import { bringIntoView, CARD, selectCard, useCard, useReadOnly } from "../shell";
 import { dismissFailure, useFailure } from "../shell/board";
@@ -107,7 +108,9 @@ export function Card({ board, id, selected }: { board: string; id: string; selec
         </p>
         <div className="card-extra">
           <Failure id={id} />
-          <Slot name="CardFooter" props={{ board, card }} />
+          <Extra from="full">
+            <Slot name="CardFooter" props={{ board, card }} />
+          </Extra>
         </div>
         <div className="card-foot">
           <StateDot state={chat.state} />
@@ -118,7 +121,9 @@ export function Card({ board, id, selected }: { board: string; id: string; selec
           )}
           <span className="card-badges">
             {chat.on_windows && <Badge tip="This chat runs in Claude Code on Windows">Windows</Badge>}
-            <Slot name="CardBadges" props={{ board, card }} />
+            <Extra from="full">
+              <Slot name="CardBadges" props={{ board, card }} />
+            </Extra>
           </span>
         </div>
         {!readOnly && (
@@ -136,7 +141,9 @@ export function Card({ board, id, selected }: { board: string; id: string; selec
         )}
       </article>
       <div className="satellites">
-        <Slot name="CardSatellites" props={{ board, card }} />
+        <Extra from="brief">
+          <Slot name="CardSatellites" props={{ board, card }} />
+        </Extra>
       </div>
     </>
   );
