@@ -13,7 +13,7 @@ globalThis.hand = {
         if (data.op === "up") hello();
         if (data.op !== "welcome" || data.tab !== tab || channel) return;
         const status = data.status.state;
-        if (!request) return resolve({ op: "status", status });
+        if (!request) return resolve({ op: "status", status, worker: data.worker });
         channel = new BroadcastChannel(`talkboard/${tab}/${data.worker}`);
         channel.onmessage = ({ data }) => typeof data === "string" && resolve(JSON.parse(data)[0]);
         channel.postMessage(JSON.stringify([request]));

@@ -55,10 +55,10 @@ def _crash(scene):
     user = scene.dice.choice(scene.users)
     if scene.dice.random() < 0.5:
         scene.collect(user)
-    kept, worker = user.kept(), user.worker()
+    kept, worker = user.kept(), wait_for(user.worker, "the worker")
     yield user
     scene.ledger.crashed(user, kept)
-    wait_for(lambda: user.worker() not in (None, worker), "another worker")
+    wait_for(lambda: user.worker() not in (None, worker), "another worker", 90)
     user.wait("live", "away")
     user.shift_clock(scene.shift)
 

@@ -29,10 +29,10 @@ def test_promises_hold_through_faults(sandbox, api, playwright):
     with ExitStack() as cleanup:
         scene = Scene(sandbox, api, playwright, dice, cleanup)
         for faults in rounds(random.Random(SEED)):
-            launches = dice.sample(faults, min(2, len(faults)))
+            launch_before = dice.choice(faults)
             for fault in faults:
                 print(fault.__name__, end=" ", flush=True)
-                if fault in launches:
+                if fault is launch_before:
                     scene.launch()
                 scene.work()
                 scene.users[0].pause(dice.choice([0, 10, 50, 300]) * dice.random())

@@ -119,7 +119,10 @@ class User:
         self.in_worker("Runtime.evaluate", expression=SHIFT % milliseconds)
 
     def worker(self):
-        """The id of the running worker, or None."""
+        """The running worker's own id, or None. DevTools may give a new worker the id of the last."""
+        return self._ask(None, 5000).get("worker")
+
+    def _worker_target(self):
         session = self.context.browser.new_browser_cdp_session()
         targets = session.send("Target.getTargets")["targetInfos"]
         session.detach()
@@ -127,7 +130,7 @@ class User:
 
     def in_worker(self, method, **params):
         """Give the worker a DevTools command."""
-        worker = wait_for(self.worker, "a worker")
+        worker = wait_for(self._worker_target, "a worker")
         session, heard = self.context.browser.new_browser_cdp_session(), []
         session.on("Target.receivedMessageFromTarget", lambda got: heard.append(json.loads(got["message"])))
         session.on("Target.detachedFromTarget", lambda _: heard.append({"id": 1}))
