@@ -8,7 +8,7 @@ import msgspec
 
 from rig import fakes, records
 from talkboard_core.app import make_core
-from talkboard_core.kernel import Refused
+from talkboard_core.kernel import Away, Refused
 from talkboard_core.kernel.effects import CacheGet, CachePut, Fault, Post, Tell, WakeAt
 from talkboard_wire import codec, documents, files, plans, relay, session
 
@@ -183,6 +183,17 @@ class World:
         ended = {"progress": progress, "problem": problem, "result": result, "ended": self.stamp()}
         steps = [msgspec.structs.replace(s, **ended) if s.id == step else s for s in state.steps]
         self.publish(plan, msgspec.structs.replace(state, steps=steps))
+
+    def fail_once(self, kind, error, after=0):
+        """Answer `after` more calls of this kind, and fail the next with `Refused` or `Away`."""
+        answer, calls = self.answers[kind], itertools.count()
+
+        def failing(call):
+            if next(calls) == after:
+                raise error
+            return answer(call)
+
+        self.answers[kind] = failing
 
     def stop(self):
         """The bridge goes away."""
@@ -363,6 +374,8 @@ class Browser:
             return 200, msgspec.msgpack.encode(None)
         try:
             return 200, msgspec.msgpack.encode(self.world.answers[kind](call))
+        except Away:
+            return 0, b""
         except Refused as error:
             return 422, str(error).encode()
 

@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from talkboard_core.arrows import wording
-from talkboard_core.arrows.notes import Letter, posting
+from talkboard_core.arrows.notes import Letter, Notes, posting
 from talkboard_core.arrows.shapes import Alert
+from talkboard_core.arrows.traffic import flow
 from talkboard_core.boards.document import Arrow, Briefing
 from talkboard_core.boards.service import Boards
 from talkboard_core.chats.chat import Chat
@@ -36,6 +37,9 @@ def briefing_of(chat: Chat) -> Briefing:
 
 def news(core: Core, board: str, arrow: Arrow) -> list[News]:
     """What has changed at an arrow's ends since they were last told."""
+    source, target = (core[Boards].chat(board, card) for card in (arrow.source, arrow.target))
+    if not (core[Notes].on_arrow(board, arrow) or flow(source, target) or flow(target, source)):
+        return []  # two chats that were never told of each other, and never spoke, have nothing to be told
     found = []
     for card, partner in ((arrow.source, arrow.target), (arrow.target, arrow.source)):
         chat, told = core[Boards].chat(board, card), arrow.briefings.get(card)
@@ -43,7 +47,8 @@ def news(core: Core, board: str, arrow: Arrow) -> list[News]:
             continue
         kinds: dict[Kind, bool] = {"ended": not told.ended}
         if chat.ended is None:
-            still_works = not told.handle or told.handle in (chat.address, wording.handle(chat))
+            handles = [handle.casefold() for handle in (chat.address, wording.handle(chat)) if handle]
+            still_works = not told.handle or told.handle.casefold() in handles
             kinds = {
                 "back": told.ended,
                 "renamed": not told.ended and not still_works and not chat.asleep,
@@ -69,9 +74,13 @@ def alert(core: Core, board: str, item: News) -> Alert:
 
 @intent
 def settle_alert(core: Core, board: str, arrow: str, alert: str, tell: bool) -> None:
-    """Tell all who should hear of it, on every arrow of that card; or dismiss it on this arrow."""
+    """Tell all who should hear of it, on every arrow of that card; or dismiss it for this pair."""
     boards = core[Boards]
-    arrows = boards.arrows(board) if tell else {arrow: boards.require_arrow(board, arrow)}
+    arrows = boards.arrows(board)
+    if not tell:
+        found = boards.require_arrow(board, arrow)
+        ends = {found.source, found.target}
+        arrows = {id: each for id, each in arrows.items() if {each.source, each.target} == ends}
     items = {id: item for id, each in arrows.items() for item in news(core, board, each) if item.id == alert}
     changes, letters = [], {}
     reasons: dict[str, str] = {}

@@ -7,6 +7,7 @@ from talkboard_core.chats.chat import Chat, Chats
 from talkboard_core.chats.lineage import lineage
 from talkboard_core.kernel import Core
 from talkboard_core.plans import Plans
+from talkboard_core.transcripts.follow import Transcripts
 from talkboard_core.transcripts.mail import Verdict, verdict_of
 from talkboard_wire.plans import StepState
 
@@ -34,8 +35,11 @@ def delivery(core: Core, plan: str, step_id: str, header_id: str, session: str, 
     """
     step = core[Plans].step(plan, step_id)
     result = step.result if step else {}
-    chat = core[Chats].get(lineage(core, session).sessions[-1])
-    mails = [transcript.mail for transcript in chat.transcripts]
+    line = lineage(core, session)
+    chat = core[Chats].get(line.sessions[-1])
+    sessions = dict.fromkeys((*line.sessions, *chat.sessions))  # its card may have yet to follow it
+    transcripts = [found for each in sessions if (found := core[Transcripts].find(each))]
+    mails = [transcript.mail for transcript in transcripts]
     sightings = {mail.ours.get(header_id) for mail in mails}
     if "read" in sightings or any(result.get("msg_id") in mail.receipts for mail in mails):
         return Delivery("delivered")
@@ -49,7 +53,7 @@ def delivery(core: Core, plan: str, step_id: str, header_id: str, session: str, 
     if not seen and step and step.progress in ("failed", "skipped"):
         return Delivery("failed", step.problem)
 
-    searched = core.live.get() and all(transcript.complete for transcript in chat.transcripts)
+    searched = core.live.get() and not line.undecided and all(t.complete and t.current for t in transcripts)
     if searched and _died(chat, step):
         return Delivery("failed", "The chat ended before it read this.")
     if seen:

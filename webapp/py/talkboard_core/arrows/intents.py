@@ -131,6 +131,8 @@ async def start_arrow(core: Core, board: str, arrow: str) -> None:
         if chat.unreachable:
             raise Refused(f"{boards.title(board, card)} cannot be told. {chat.unreachable}")
     notes = await briefing(core, board, found.source, found.target, found.reason, "", "")
+    if core[Notes].on_arrow(board, found):
+        raise Refused("This arrow's chats have already been told.")
     briefings = {card: briefing_of(chat) for card, chat in chats.items()}
     boards.edit(board, [put("arrows", arrow, "briefings", value=briefings), *notes])
 

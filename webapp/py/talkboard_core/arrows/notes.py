@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 from talkboard_core.arrows import wording
 from talkboard_core.arrows.delivery import PATIENCE, Delivery, delivery
 from talkboard_core.arrows.shapes import NoteView
-from talkboard_core.boards.document import Note
+from talkboard_core.boards.document import Arrow, Note, arrow_id
 from talkboard_core.boards.service import Boards
 from talkboard_core.documents import Change, add, drop, put
-from talkboard_core.kernel import Away, Core, Refused, Service, memo
+from talkboard_core.kernel import Away, Core, Refused, Service, Table, memo
 from talkboard_core.plans import Plans
 from talkboard_wire.plans import Step
 from talkboard_wire.relay import MESSAGE_CHARACTERS, Relay, Wake
 
 MAX_BODY = MESSAGE_CHARACTERS - 200
+RETRY = 1000
 
 
 class Letter(NamedTuple):
@@ -54,7 +55,7 @@ class Notes(Service):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._boards = core[Boards]
-        self._submitting: set[str] = set()
+        self._submitting: Table[str, bool] = Table()
         core.react(self._send)
         core.react(self._settle)
 
@@ -76,15 +77,21 @@ class Notes(Service):
         """The notes to either card about the other, oldest first."""
         return self._by_pair(board).get(frozenset((one, other)), [])
 
+    def on_arrow(self, board: str, arrow: Arrow) -> list[tuple[str, Note]]:
+        """The notes that an arrow has sent since it was drawn, oldest first."""
+        own = (None, arrow_id(arrow.source, arrow.target))
+        notes = self.between(board, arrow.source, arrow.target)
+        return [(id, note) for id, note in notes if note.at >= arrow.at and note.arrow in own]
+
     @memo
     def state(self, id: str, note: Note) -> Delivery:
         if note.outcome == "delivered":
             return Delivery("delivered")
         found = delivery(self.core, note.plan, id, id, note.session, note.at)
-        # A failure stands, unless the note turns up after all.
-        stands = note.outcome == "failed" and (
-            found.state in ("sending", "failed") or not self.core.live.get()
-        )
+        # A failure stands, unless the note turns up after all. Without its plan, an old sighting is no news.
+        judged = self.core.live.get() and self.core[Plans].get(note.plan)
+        revived = found.state == "delivered" or (judged and found.state in ("queued", "held"))
+        stands = note.outcome == "failed" and not revived
         return Delivery("failed", note.problem) if stands else found
 
     @memo
@@ -105,10 +112,10 @@ class Notes(Service):
             plans = defaultdict(list)
             for id, note in () if self._boards.stored(board).failure.get() else self.all(board).items():
                 due = not note.outcome and self.core.now < note.at + PATIENCE
-                if due and note.plan not in self._submitting and not self.core[Plans].get(note.plan):
+                if due and not self._submitting.get(note.plan) and not self.core[Plans].get(note.plan):
                     plans[note.plan].append((id, note))
             for plan, notes in plans.items():
-                self._submitting.add(plan)
+                self._submitting.set(plan, True)
                 self.core.spawn(self._submit(board, plan, sorted(notes, key=lambda item: item[1].order)))
 
     async def _submit(self, board: str, plan: str, notes: list[tuple[str, Note]]) -> None:
@@ -120,14 +127,13 @@ class Notes(Service):
         try:
             await self.core[Plans].submit(plan, steps, {"kind": "notes", "board": board})
         except Away:
-            pass  # it is tried again when the bridge is back
+            await self.core.sleep(RETRY)  # then it is due again, once the bridge is there
         except Refused as error:
             failure = Delivery("failed", str(error))
             self._boards.edit(
                 board, [c for id, note in notes for c in self._settling(board, id, note, failure)]
             )
-        finally:
-            self._submitting.discard(plan)
+        self._submitting.set(plan, None)
 
     def _settle(self) -> None:
         for board in self._boards.ids() if self.core.live.get() else ():
@@ -136,9 +142,14 @@ class Notes(Service):
                 state = self.state(id, note)
                 if state.state in ("delivered", "failed") and state.state != note.outcome:
                     changes += self._settling(board, id, note, state)
-                elif note.outcome and not any(self._boards.card(board, card) for card in note.about):
+                elif note.outcome and not self._has_cards(board, note):
                     changes.append(drop("notes", id))
             self._boards.edit(board, changes)
+
+    def _has_cards(self, board: str, note: Note) -> bool:
+        """Whether a conversation could still show it."""
+        card = self._boards.card
+        return bool(card(board, note.to)) and any(card(board, other) for other in note.about)
 
     def _settling(self, board: str, id: str, note: Note, state: Delivery) -> list[Change]:
         title = self._boards.title(board, note.to)

@@ -19,18 +19,13 @@ def arrow_view(core: Core, board: str, id: str) -> ArrowView | None:
     if not (arrow := boards.arrow(board, id)):
         return None
     source, target = boards.chat(board, arrow.source), boards.chat(board, arrow.target)
-    latest = {
-        note.to: notes.state(note_id, note)
-        for note_id, note in notes.between(board, arrow.source, arrow.target)
-        if note.at >= arrow.at and note.arrow in (None, id)
-    }
+    latest = {note.to: notes.state(note_id, note) for note_id, note in notes.on_arrow(board, arrow)}
     worst: Delivery | None = min(latest.values(), key=lambda d: _WORST_FIRST.index(d.state), default=None)
     state: ArrowState = worst.state if worst else "connected"
     if state != "failed" and (source.ended is not None or target.ended is not None):
         state = "ended"
     count = len(flow(source, target)) + len(flow(target, source))
-    # Two chats that were never told of each other, and never spoke, have nothing to be told.
-    items = news(core, board, arrow) if (latest or count) and core.live.get() else []
+    items = news(core, board, arrow) if core.live.get() else []
     return ArrowView(
         id=id,
         source=arrow.source,

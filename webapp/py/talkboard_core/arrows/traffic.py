@@ -1,6 +1,7 @@
 """Matching what one chat sent with what another read: by message id, then by address, then by name."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from talkboard_core.arrows.delivery import VERDICTS
@@ -35,14 +36,51 @@ class Passed(NamedTuple):
     problem: str | None = None
 
 
+def _own(chat: Chat, session: str, at: int) -> bool:
+    """Whether what one of a chat's sessions did at that time was this chat's doing."""
+    return not (parted := chat.parted(session)) or at < parted
+
+
+@memo
+def _start(chat: Chat) -> int | None:
+    """The first time in its present transcript, which a fork shares with its original."""
+    started = chat.transcript.facts.started if chat.transcript else None
+    return started.at if started else None
+
+
+@memo
+def _families(chats: Chats) -> dict[int, list[Chat]]:
+    """The chats with a card whose transcripts start alike, the longest known first."""
+    families = defaultdict(list)
+    for chat in map(chats.get, chats.pasts.keys()):
+        if start := _start(chat):
+            families[start].append(chat)
+    return {
+        start: sorted(family, key=lambda chat: (chat.seats[0].since if chat.seats else 0, chat.session))
+        for start, family in families.items()
+        if len(family) > 1
+    }
+
+
+@memo
+def _originals(chat: Chat) -> list[Chat]:
+    """The chats whose history this one may have copied."""
+    family = _families(chat.core[Chats]).get(_start(chat) or 0, [])
+    elders = family[: family.index(chat)] if chat in family else []
+    return [elder for elder in elders if elder.session not in chat.sessions]
+
+
 @memo
 def outbox(chat: Chat) -> list[Sent]:
-    """All that a chat sent to other chats. A call that was copied to a later session is there once."""
+    """All that a chat sent to other chats. A call copied to a later session or a fork counts once."""
     mails = [(transcript.session, transcript.mail) for transcript in chat.transcripts]
     verdicts = {id: verdict for _, mail in mails for id, verdict in mail.verdicts.items()}
+    copied = {call for elder in _originals(chat) for t in elder.transcripts for call in t.mail.sends}
     found = {}
     for session, mail in mails:
         for call, send in mail.sends.items():
+            if call in copied or not _own(chat, session, send.at):
+                continue
             if (result := mail.results.get(call)) and (result.msg_id or result.problem):
                 body = Source(call, session, send.offset, send.length)
                 verdict = verdicts.get(result.msg_id or "")
@@ -53,7 +91,13 @@ def outbox(chat: Chat) -> list[Sent]:
 @memo
 def inbox(chat: Chat) -> dict[str, tuple[str, Receipt]]:
     """All that a chat read, with the session that it is in, by message id."""
-    return {id: (t.session, receipt) for t in chat.transcripts for id, receipt in t.mail.receipts.items()}
+    copied = {id for elder in _originals(chat) for t in elder.transcripts for id in t.mail.receipts}
+    return {
+        id: (transcript.session, receipt)
+        for transcript in chat.transcripts
+        for id, receipt in transcript.mail.receipts.items()
+        if id not in copied and _own(chat, transcript.session, receipt.at)
+    }
 
 
 @memo
@@ -97,15 +141,31 @@ def _held_then(seat: Seat, at: int, *, or_before: bool = False) -> bool:
     return seat.since - SLACK <= at and (or_before or seat.until is None or at <= seat.until + SLACK)
 
 
+@memo
+def _holders(chats: Chats) -> dict[str, list[tuple[str, Seat]]]:
+    """Who has had each name, in lower case, and when."""
+    holders = defaultdict(list)
+    for session in sorted({*chats.present(), *chats.pasts.keys()}):
+        for seat in chats.get(session).seats:
+            holders[(seat.name or "").casefold()].append((session, seat))
+    return holders
+
+
 def _addressed(sent: Sent, receiver: Chat) -> bool:
     """Whether a message that nobody has read was meant for this chat. One that failed may be out of date."""
     seats = [seat for seat in _seats(receiver) if _held_then(seat, sent.at, or_before=bool(sent.problem))]
     if sent.to.startswith("uds:"):
         return any(seat.address == sent.to for seat in seats)
     name = _REFERENCE.sub("", sent.to).removeprefix("@").casefold()
-    if not any(name == (seat.name or "").casefold() for seat in seats):
+    named = [seat for seat in seats if name == (seat.name or "").casefold()]
+    if not named:
         return bool(sent.problem) and sent.to in receiver.sessions
-    return bool(sent.problem) or name not in receiver.core[Chats].namesakes()
+    if sent.problem and any(_held_then(seat, sent.at) for seat in named):
+        return True
+    return not any(
+        session not in receiver.sessions and seat.since <= sent.at <= (seat.until or sent.at)
+        for session, seat in _holders(receiver.core[Chats]).get(name, ())
+    )
 
 
 def _unread(sent: Sent, receiver: Chat) -> tuple[MessageState, str | None]:

@@ -162,9 +162,10 @@ class Upkeep(Service):
         chat = self._chats.get(card.session)
         settled = all(transcript.complete for transcript in chat.transcripts)
         title = chat.title if settled else card.past.title
-        return replace(
-            card.past, title=title, name=chat.name, folder=chat.folder, kind=chat.kind, seats=chat.seats
-        )
+        # Another board may have followed the chat for longer, and may be deleted.
+        earlier = max(card.past.earlier, chat.past.earlier, key=len)
+        cleared = max(card.past.cleared, chat.past.cleared)
+        return Past(title, chat.name, chat.folder, chat.kind, earlier, chat.seats, cleared)
 
 
 def _has_room(board: Board, line: str, at: int) -> bool:

@@ -52,6 +52,17 @@ class Chat(msgspec.Struct, frozen=True):
         """Every session that it has been, oldest first."""
         return (*self.past.earlier, self.session)
 
+    @memo
+    def parted(self, session: str) -> int | None:
+        """When a former session was resumed beside this one. What it did from then on is another chat's."""
+        if session == self.session:
+            return None
+        own, other = (self.core[Registry].sessions.get(each) for each in (self.session, session))
+        if not (own and other):
+            return None
+        at = other.entry.since
+        return at if any(seat.since < at < (seat.until or at + 1) for seat in own.seats) else None
+
     @property
     def transcripts(self) -> list[Transcript]:
         """Those of `sessions`. Outside topics and reactions, only the ones that are being followed."""
@@ -122,8 +133,13 @@ class Chat(msgspec.Struct, frozen=True):
     @memo
     def seats(self) -> tuple[Seat, ...]:
         """The names and addresses that it has had, oldest first."""
-        presences = [self.core[Registry].sessions.get(session) for session in self.sessions]
-        seen = [seat for presence in presences if presence for seat in presence.seats]
+        seen = [
+            seat
+            for session in self.sessions
+            if (presence := self.core[Registry].sessions.get(session))
+            for seat in presence.seats
+            if not (parted := self.parted(session)) or seat.since < parted
+        ]
         seats = {(seat.since, seat.name, seat.address): seat for seat in (*self.past.seats, *seen)}
         return tuple(sorted(seats.values(), key=lambda seat: seat.since)[-MAX_SEATS:])
 

@@ -27,6 +27,8 @@ def lineage(core: Core, session: str) -> Lineage:
     """Follow a session through `/clear` and being sent to the background."""
     sessions, cleared = [session], 0
     while not core[Registry].live(sessions[-1]) and (link := _next(core, sessions[-1])):
+        if link.to == session:  # in a loop, no session is the present one more than another
+            return Lineage((session,), 0, None)
         if link.to in sessions:
             break
         if not link.sure:

@@ -22,7 +22,7 @@ class UnreportedClears(Service):
             changed = self._changed_unwritten(session)
             if changed and changed != self._looked.get(session) and self.core.passed(changed + LAG):
                 self._looked[session] = changed
-                self.core.spawn(self._search(session))
+                self.core.spawn(self._search(session, changed))
 
     @memo
     def _alone(self) -> list[str]:
@@ -44,7 +44,8 @@ class UnreportedClears(Service):
         changed = entry.status_updated_at if entry else None
         return changed if changed and file and changed > file.modified + LAG else None
 
-    async def _search(self, session: str) -> None:
+    async def _search(self, session: str, changed: int) -> None:
+        """Look for a transcript that `/clear` began in this process's time, and that moved at `changed`."""
         registry, transcripts = self.core[Registry], self.core[Transcripts]
         own = transcripts.peek(session)
         if not (own and own.file and own.file.path):
@@ -53,11 +54,11 @@ class UnreportedClears(Service):
         found: list[tuple[int, str]] = []
         for file in await self.core.call(ListTranscripts(folder.rpartition("/")[2], CANDIDATES)):
             place, _, name = file.path.removesuffix(".jsonl").rpartition("/")
-            if place == folder and file.modified >= left and not registry.sessions.get(name):
+            if place == folder and file.modified >= changed - LAG and not registry.sessions.get(name):
                 found += [(at, name)] if (at := await self._cleared_at(name)) >= left else []
         entry = registry.live(session)
-        if entry and found:
-            registry.correct(entry, min(found)[1], min(found)[0])
+        if entry and (since := [(at, name) for at, name in found if at >= entry.since]):
+            registry.correct(entry, min(since)[1], min(since)[0])
 
     async def _cleared_at(self, session: str) -> int:
         with self.core.holding(lambda: self.core[Transcripts].get(session)) as transcript:

@@ -5,21 +5,23 @@ from contextlib import suppress
 from zlib import crc32
 
 from talkboard_core.kernel import Core, Refused, Service, Signal, Value, resource
-from talkboard_core.transcripts.facts import NEEDLES, Facts
+from talkboard_core.transcripts import history
+from talkboard_core.transcripts.facts import Facts
 from talkboard_core.transcripts.fold import Fold, Splitter
+from talkboard_core.transcripts.history import OPENING, SLICE, SLICE_ANSWER
 from talkboard_core.transcripts.mail import Mail
 from talkboard_core.transcripts.now import Now
-from talkboard_core.transcripts.records import ECHOES, Record, parse
-from talkboard_wire.files import INLINE_BYTES, LINE_BYTES, Follow, Grep, Grew, Read
+from talkboard_core.transcripts.records import Record, parse
+from talkboard_wire.files import INLINE_BYTES, LINE_BYTES, Follow, Grew, Read
 from talkboard_wire.session import Hello
+
+__all__ = ["OPENING", "SLICE", "SLICE_ANSWER", "Listener", "Transcript", "Transcripts"]
 
 CHUNK = 1024 * 1024  # what is folded at a time, so that a live change never waits long
 CATCH_UP = 4 * CHUNK  # further behind than this, jump to the tail and leave a gap
-SLICE = 32 * CHUNK  # of history, searched by the bridge in one call
-SLICE_ANSWER = 192 * 1024
-OPENING = 2 * CHUNK  # how far the first prompt is looked for
 SCANS_AT_ONCE = 2
 CHECKPOINT_AFTER = 3000
+FIRST_RETRY, LAST_RETRY = 1000, 60_000
 
 Listener = Callable[["Transcript", int, Record], object]
 
@@ -41,6 +43,9 @@ class Transcript:
         self._state, self._mail = Signal(), Signal()
         self._restored = self._reading = self._scanning = self._saving = self._closed = False
         self._identity: str | None = None
+        self._outdated: Grew | None = None  # the last word of the stream before this one
+        self._current = Value(False)
+        self._retrying, self._retry_after = False, FIRST_RETRY
         core.spawn(self._restore())
 
     @property
@@ -62,6 +67,11 @@ class Transcript:
     def complete(self) -> bool:
         """Whether all of history has been searched."""
         return self._complete.get()
+
+    @property
+    def current(self) -> bool:
+        """Whether the tail has been read since the bridge was last away."""
+        return self._current.get()
 
     @property
     def end(self) -> int:
@@ -102,6 +112,8 @@ class Transcript:
     def reconnected(self) -> None:
         """Anything may have happened to the file since the last stream."""
         self._splitter = self._identity = None
+        self._outdated = self._latest
+        self._current.set(False)
 
     async def _restore(self) -> None:
         if saved := await self._core.cache_get(self._key, Fold):
@@ -116,7 +128,7 @@ class Transcript:
         return f"fold/1/{self.session}"
 
     async def _read(self) -> None:
-        """Fold until nothing is new. A failed read is made good by the next event."""
+        """Fold until nothing is new."""
         done = None
         try:
             while (event := self._latest) and event is not done and not self._closed:
@@ -126,14 +138,28 @@ class Transcript:
                 bare = Grew(event.session, event.path, event.identity, event.size, event.modified)
                 self._file.set(bare if event.path else None)
                 self._loaded.set(True)
+                self._current.set(event is not self._outdated)
                 self._publish(mailed=False)
+        except Refused:
+            self._core.spawn(self._retry())
+            return
         finally:
             self._reading = False
             if self._latest and self._latest is not done and not self._closed:
                 self.grew(self._latest)
-        if not self._scanning and self.path and not self._is_complete():
+        if not self._scanning and self.path and not history.searched(self._fold):
             self._scanning = True
             self._core.spawn(self._scan())
+
+    async def _retry(self) -> None:
+        """Go on after a call that failed: an idle chat's file brings no event that would."""
+        if self._retrying:
+            return
+        self._retrying = True
+        await self._core.sleep(self._retry_after)
+        self._retrying, self._retry_after = False, min(2 * self._retry_after, LAST_RETRY)
+        if self._latest and self._latest is not self._outdated and self._core.live.get():
+            self.grew(self._latest)
 
     async def _bytes(self, event: Grew, path: str, start: int, end: int) -> bytes:
         tail_start = event.size - len(event.tail)
@@ -170,12 +196,13 @@ class Transcript:
             splitter = Splitter(start, mid_line=start > left_at)
             data = await self._bytes(event, path, start, event.size)
             lines = list(splitter.feed(data))
-            fold.now, fold.end = Now(), left_at
-            for offset, line in lines:
-                fold.append(offset, line)
-            if start == left_at or fold.now.model or window > LINE_BYTES:
+            if start == left_at or window > LINE_BYTES or _shows_reply(lines):
                 break
             window = window * 4 if window * 4 < LINE_BYTES else LINE_BYTES + 2 * CHUNK
+        # Only now does the fold change: one that had the tail without its gap would lose that history.
+        fold.now = Now()
+        for offset, line in lines:
+            fold.append(offset, line)
         if start > left_at:
             fold.gaps.append((left_at, start + 1))
         self._publish(mailed=True)
@@ -191,75 +218,31 @@ class Transcript:
                     listener(self, offset, record)
         self._publish(mailed=mailed)
 
-    def _is_complete(self) -> bool:
-        fold = self._fold
-        return not fold.gaps and not fold.facts.summaries and not self._opening_unread(fold)
-
-    @staticmethod
-    def _opening_unread(fold: Fold) -> bool:
-        return not fold.facts.first_prompt and fold.opened < min(fold.end, OPENING)
-
     async def _scan(self) -> None:
+        core = self._core
         try:
-            while not self._closed and (path := self.path) and not self._is_complete():
-                fold = self._fold
-                if self._opening_unread(fold):
-                    await self._read_opening(fold, path)
+            while not self._closed and (path := self.path) and not history.searched(fold := self._fold):
+                if history.opening_unread(fold):
+                    await history.read_opening(core, fold, path)
                 else:
                     await self._owner.turn_to_scan()
                     try:
-                        await (self._search_gap if fold.gaps else self._check_summary)(fold, path)
+                        if fold.gaps:
+                            await history.search_gap(core, fold, path, self._mail.changed)
+                        else:
+                            await history.check_summaries(core, fold, path)
                     finally:
                         self._owner.scans.set(self._owner.scans.get() - 1)
                 self._publish(mailed=False)
+        except Refused:
+            core.spawn(self._retry())
         finally:
             self._scanning = False
-
-    async def _read_opening(self, fold: Fold, path: str) -> None:
-        found = await self._core.call(Grep(path, fold.opened, OPENING, [b'"type":"user"'], ECHOES, 8192))
-        for offset, line in found.lines:
-            fold.open(offset, line, parse(line))
-        fold.opened = max(fold.opened, found.end) if found.lines else OPENING
-
-    async def _search_gap(self, fold: Fold, path: str) -> None:
-        """Search the newest slice of history, so that recent messages show first."""
-        gap = start, end = fold.gaps[-1]
-        position = lower = max(start, end - SLICE)
-        sends = set(fold.mail.sends)
-        while position < end:
-            found = await self._core.call(Grep(path, position, end, NEEDLES, ECHOES, SLICE_ANSWER))
-            if any([fold.backfill(offset, line)[1] for offset, line in found.lines]):  # noqa: C419
-                self._mail.changed()
-            if found.end <= position:
-                break
-            position = found.end
-        # A call that was declined or broke has a result with no word in it to search for but its id.
-        unanswered = [call for call in fold.mail.sends.keys() - sends if call not in fold.mail.results]
-        if unanswered:
-            first = min(fold.mail.sends[call].offset for call in unanswered)
-            needles = [call.encode() for call in unanswered[:32]]
-            for offset, line in (
-                await self._core.call(Grep(path, first, end + CHUNK, needles, ECHOES))
-            ).lines:
-                fold.backfill(offset, line)
-            self._mail.changed()
-        index = fold.gaps.index(gap)
-        fold.gaps[index : index + 1] = [(start, lower)] if lower > start else []
-
-    async def _check_summary(self, fold: Fold, path: str) -> None:
-        """A summary is this chat's title only if the record that it sums up is in this file."""
-        summaries = dict(fold.facts.summaries)
-        needles = [b'"uuid":"%s"' % leaf.encode() for leaf in summaries]
-        for _, line in (await self._core.call(Grep(path, 0, fold.end, needles, ECHOES))).lines:
-            if (record := parse(line)) and record.uuid in summaries:
-                fold.facts.note("summary", summaries[record.uuid])
-        for leaf in summaries:
-            del fold.facts.summaries[leaf]
 
     def _publish(self, *, mailed: bool) -> None:
         self._state.changed()
         self._end.set(self._fold.end)
-        self._complete.set(self._loaded.get() and (not self.path or self._is_complete()))
+        self._complete.set(self._loaded.get() and (not self.path or history.searched(self._fold)))
         if mailed:
             self._mail.changed()
         if not self._saving and self._restored and self._fold.end:
@@ -270,6 +253,16 @@ class Transcript:
         await self._core.sleep(CHECKPOINT_AFTER)
         self._saving = False
         self._core.cache_put(self._key, self._fold)
+
+
+def _shows_reply(lines: list[tuple[int, bytes]]) -> bool:
+    now = Now()
+    for offset, line in reversed(lines):
+        if record := parse(line):
+            now.add(record, offset, len(line))
+        if now.model:
+            return True
+    return False
 
 
 class Transcripts(Service):

@@ -1,0 +1,119 @@
+"""Calls that fail and news that comes late lose nothing, and make no note fail."""
+
+import pytest
+
+from rig.records import Message
+from rig.world import Board
+from talkboard_core.kernel import Away, Refused
+from talkboard_wire.files import Grep, Read
+from talkboard_wire.plans import Submit
+from talkboard_wire.relay import Relay
+
+
+def texts(view, *pair):
+    return [entry["text"] for entry in view.entries(*pair)]
+
+
+def failures(view):
+    return [line["text"] for line in view.see("activity") if "failed" in line["text"]]
+
+
+def note_to(world, view, alice, bob):
+    view.connect(alice, bob, target_note="")
+    [(plan, step)] = world.steps(Relay)
+    message = Message(step.verb.text)
+    world.finish(plan, step.id, msg_id=message.msg_id, notices=[])
+    return message
+
+
+@pytest.mark.parametrize("kind", [Read, Grep])
+@pytest.mark.parametrize("after", [0, 1, 2])
+def test_history_is_whole_whichever_call_fails(world, kind, after):
+    alice, bob = world.chat("alice"), world.chat("bob")
+    alice.result(alice.tool("SendMessage", to="bob", message="declined"), "No.", "Error", error=True)
+    alice.send(bob, "old")
+    alice.result(alice.tool("Read", file_path="/x"), "x" * 1_500_000)
+    alice.reply("Done.")
+    alice.user("y" * 400_000)
+    alice.meta("ai-title", aiTitle="Automatic")
+    world.fail_once(kind, Refused("The disk is busy."), after)
+    view = Board(world.browser())
+    world.wait(10)
+    assert view.see("conversation", **view.ends(alice, bob), limit=9)["complete"]
+    assert texts(view, alice, bob) == ["declined", "old"]
+
+
+def test_every_declined_send_in_history_is_found(world):
+    alice, bob = world.chat("alice"), world.chat("bob")
+    for number in range(40):
+        alice.result(alice.tool("SendMessage", to="bob", message=str(number)), "No.", "Error", error=True)
+    alice.user("x" * 400_000)
+    alice.reply("Done.")
+    assert texts(Board(world.browser()), alice, bob) == [str(number) for number in range(40)]
+
+
+def test_a_first_prompt_after_a_long_opening_is_the_title(world):
+    chat = world.chat("derived", titled=False, nameSource="derived")
+    chat.meta("file-history-snapshot", snapshot="x" * 400_000)
+    chat.reply("Ready.")
+    view = Board(world.browser())
+    chat.prompt("Fix the build")
+    assert view.titles == ["Fix the build"]
+
+
+def test_a_note_whose_plan_did_not_get_through_is_submitted_again(world, view):
+    alice, bob = world.chat("alice"), world.chat("bob")
+    world.wait(10)
+    world.fail_once(Submit, Away())
+    view.connect(alice, bob, target_note="")
+    world.wait(10)
+    assert len(world.steps(Relay)) == 1
+
+
+def test_a_note_read_while_the_bridge_was_away_never_counts_as_failed(world, view):
+    alice, bob = world.chat("alice"), world.chat("bob")
+    message = note_to(world, view, alice, bob)
+    world.stop()
+    bob.receive(message)
+    world.wait(600)
+    world.start()
+    assert (view.arrow(alice, bob)["state"], failures(view)) == ("delivered", [])
+
+
+def test_a_clear_is_not_the_death_of_a_notes_receiver(world, view):
+    alice, bob = world.chat("alice"), world.chat("bob")
+    message = note_to(world, view, alice, bob)
+    world.settle()
+    bob.clear()
+    world.settle()
+    bob.receive(message)
+    assert (view.arrow(alice, bob)["state"], failures(view)) == ("delivered", [])
+
+
+def test_a_failure_outlasts_its_plan(world, view):
+    alice, bob = world.chat("alice"), world.chat("bob")
+    bob.enqueue(note_to(world, view, alice, bob))
+    bob.close()
+    world.wait(10)
+    bob.resume()
+    world.stop()
+    del world.state[world.steps(Relay)[0][0]]
+    world.start()
+    assert view.arrow(alice, bob)["state"] == "failed"
+
+
+def test_notes_leave_with_the_card_that_got_them(world, view):
+    alice, bob = world.chat("alice"), world.chat("bob")
+    bob.receive(note_to(world, view, alice, bob))
+    view.do("disconnect", arrow=view.arrow(alice, bob)["id"], tell=False)
+    bob.close()
+    world.wait(200)
+    assert b'"notes":{}' in world.document(f"boards/{view.id}").data
+
+
+def test_an_arrow_is_started_once(world, view):
+    arrow = view.connect(world.chat("alice"), world.chat("bob"))
+    view.do("start_arrow", arrow=arrow)
+    with pytest.raises(Refused, match="already"):
+        view.do("start_arrow", arrow=arrow)
+    assert len(world.steps(Relay)) == 2
