@@ -18,15 +18,21 @@ if not chromium():
 PYTHON
 }
 
+# Ubuntu's browser packages only point to snaps, so this holds on Debian alone.
+can_use_apt() {
+  [ "$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release
+}
+
+apt_install() {
+  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq "$@" >/dev/null
+}
+
 install_chromium() {
   echo "installing Chromium" >&2
-  if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
-    # Ubuntu's package only points to a snap, so there Playwright's own build is used.
-    if grep -qx ID=debian /etc/os-release; then
-      apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq chromium >/dev/null
-    else
-      playwright install --with-deps chromium
-    fi
+  if can_use_apt; then
+    apt_install chromium
+  elif [ "$(id -u)" = 0 ]; then
+    playwright install --with-deps chromium
   else
     playwright install chromium
   fi
@@ -39,6 +45,11 @@ has_chromium || install_chromium ||
   need "Chromium for its tests: install it with your package manager, or set TALKBOARD_CHROMIUM."
 
 if [ $# -gt 0 ]; then exec pytest "$@"; fi
+
+if can_use_apt && [ -z "${TALKBOARD_FIREFOX:-}" ] && ! command -v firefox-esr >/dev/null; then
+  echo "installing Firefox" >&2
+  apt_install --no-install-recommends firefox-esr || echo "Firefox could not be installed, so its test is skipped." >&2
+fi
 
 failed=()
 check() {

@@ -41,6 +41,7 @@ export class Line {
     this.#code = code;
     this.#lobby.onmessage = ({ data }: MessageEvent<LobbyMessage>) => {
       if (data.op === "up") void this.#hello();
+      else if (data.op === "bye" && data.build === BUILD) this.#receive(data.message);
       else if (data.op === "welcome" && data.tab === this.#tab && !this.#channel) this.#attach(data);
       else if (data.op === "claim" && data.build !== BUILD && !this.#channel)
         this.#receive({ op: "outdated" });

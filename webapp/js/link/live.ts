@@ -36,6 +36,7 @@ class LiveSource implements Source, LineListener {
   #serial = 0;
   #saving: number | undefined;
   #remembering = true;
+  #upgrading = false;
   #cleared: ((ok: boolean) => void) | undefined;
 
   constructor() {
@@ -154,6 +155,8 @@ class LiveSource implements Source, LineListener {
 
   /** Load the build that the bridge now serves. Drafts and unsaved edits are in storage already. */
   #upgrade(): void {
+    if (this.#upgrading) return;
+    this.#upgrading = true;
     const last = readLocal<{ build: string; at: number }>("reloaded/1", "sessionStorage");
     if (last?.build === BUILD && Date.now() - last.at < RELOAD_GAP_MS) {
       this.#setStatus({ state: "failed", message: MISMATCH });

@@ -16,6 +16,8 @@ export type LobbyMessage =
   | { op: "claim"; build: string }
   /** A worker now runs the core, and wants to hear from every tab. */
   | { op: "up" }
+  /** A worker's last words, for every tab of its build, even one that it has not yet heard from. */
+  | { op: "bye"; build: string; message: ToTab }
   | { op: "hello"; build: string; tab: string; code?: string }
   /** `host` is the tab whose dedicated worker this is. */
   | { op: "welcome"; tab: string; worker: string; host?: string; status: LinkStatus };

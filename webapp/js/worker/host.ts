@@ -1,7 +1,7 @@
 /** Runs the core: queues what happens, reports it in batches, and carries out the effects. */
 
 import { Access } from "../access";
-import type { ToWorker } from "../link/protocol";
+import type { ToTab, ToWorker } from "../link/protocol";
 import type { LinkStatus } from "../link/store";
 import { Cache } from "./cache";
 import { type CoreEvent, type Effect, type Step, startCore } from "./python";
@@ -29,8 +29,11 @@ export class Host {
   #loss: Loss | undefined;
   #freshness: { ready: boolean; live: boolean; since?: number } = { ready: false, live: false };
   #ending = false;
+  #heardFrom = new Set<number>();
+  #sayBye: (message: ToTab) => void;
 
-  constructor(build: string, worker: string) {
+  constructor(build: string, worker: string, sayBye: (message: ToTab) => void) {
+    this.#sayBye = sayBye;
     this.#access = new Access(build);
     this.#stream = new Stream(this.#access, {
       opened: () => {
@@ -64,10 +67,15 @@ export class Host {
   /** Make way for another build: store what is unsaved, have the tabs reload, and end. */
   async retire(): Promise<void> {
     this.#drain();
-    await this.#end(() => this.#tabs.tellAll({ op: "outdated" }));
+    await this.#end({ op: "outdated" });
   }
 
   #received(tab: number, message: ToWorker): void {
+    if (!this.#heardFrom.has(tab)) {
+      // It was not listening between its welcome and now.
+      this.#heardFrom.add(tab);
+      this.#tabs.tell(tab, { op: "status", status: this.status });
+    }
     if (typeof message === "string") this.#report(["received", tab, message]);
     else if (message.op === "clear") {
       void this.#cache.clear(false).then((ok) => this.#tabs.tellAll({ op: "cleared", ok }));
@@ -109,7 +117,7 @@ export class Host {
     } catch (error) {
       // Python itself is in doubt. Tabs notice that this worker has ended, and start another.
       this.#fault(String(error));
-      void this.#end(() => {});
+      void this.#end();
     }
   }
 
@@ -159,7 +167,7 @@ export class Host {
 
   #fail(error: unknown): void {
     this.status = { state: "failed", message: `Python could not start in this browser: ${error}` };
-    void this.#end(() => this.#tabs.tellAll({ op: "status", status: this.status }));
+    void this.#end({ op: "status", status: this.status });
   }
 
   #currentStatus(): LinkStatus {
@@ -177,11 +185,11 @@ export class Host {
     this.#tabs.tellAll({ op: "status", status });
   }
 
-  async #end(lastWords: () => void): Promise<void> {
+  async #end(lastWords?: ToTab): Promise<void> {
     if (this.#ending) return;
     this.#ending = true;
     await this.#cache.settled();
-    lastWords();
+    if (lastWords) this.#sayBye(lastWords);
     close();
   }
 }

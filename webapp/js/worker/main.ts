@@ -25,6 +25,6 @@ lobby.onmessage = ({ data }: MessageEvent<LobbyMessage>) => {
 
 announce({ op: "claim", build });
 void Promise.all([hold(worker), hold("core")]).then(() => {
-  host = new Host(build, worker);
+  host = new Host(build, worker, (message) => announce({ op: "bye", build, message }));
   announce({ op: "up" });
 });
