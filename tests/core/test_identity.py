@@ -134,3 +134,28 @@ def test_a_name_in_another_case_still_reaches_its_chat(view, pair):
     view.connect(*pair, source_note="")
     pair[1].rename("Bob")
     assert view.arrow(*pair)["alerts"] == []
+
+
+def test_the_notes_of_a_second_arrow_settle_the_alerts_of_the_first(view, pair):
+    alice, bob = pair
+    view.connect(alice, bob, source_note="")
+    bob.rename("robert")
+    bob.clear()
+    assert len(view.arrow(alice, bob)["alerts"]) == 2
+    view.connect(bob, alice, source_note="", target_note="")
+    assert view.arrow(alice, bob)["alerts"] == []
+
+
+def test_an_agent_that_is_cleared_again_unseen_keeps_its_card(world, view):
+    agent = world.chat("agent", kind="bg")
+    first = agent.session_id
+    agent.job()
+    view.card(agent)
+    agent.clear()
+    agent.job(sessionId=first)
+    world.stop()
+    agent.clear()
+    agent.job(sessionId=first)
+    agent.close()
+    world.start()
+    assert (view.card(agent)["id"], view.titles) == (first, ["agent"])

@@ -117,3 +117,37 @@ def test_an_arrow_is_started_once(world, view):
     with pytest.raises(Refused, match="already"):
         view.do("start_arrow", arrow=arrow)
     assert len(world.steps(Relay)) == 2
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+@pytest.mark.parametrize("steps", range(1, 12))
+def test_a_file_may_be_moved_or_replaced_at_any_moment_of_its_search(world, view, steps, replaced):
+    def fill(title):
+        chat.meta("custom-title", customTitle=title)
+        chat.user("x" * 300_000)
+        chat.reply("Done.")
+
+    view.see()
+    chat = world.chat("derived", titled=False, nameSource="derived")
+    fill("Before")
+    for _ in range(steps):
+        view.browser.step()
+    if replaced:
+        world.write(chat.session_id, b"", replace=True)
+        fill("After")
+    else:
+        world.move(chat.session_id, "c0/projects/worktree/moved.jsonl")
+    world.wait(5)
+    assert view.titles == ["After" if replaced else "Before"]
+
+
+def test_a_queued_note_dies_with_its_process_although_the_relay_never_reported(world, view):
+    alice, bob = world.chat("alice"), world.chat("bob")
+    view.connect(alice, bob, target_note="")
+    [(plan, step)] = world.steps(Relay)
+    bob.enqueue(Message(step.verb.text))
+    world.finish(plan, step.id, "failed", "The relay died.")
+    assert view.arrow(alice, bob)["state"] == "queued"
+    bob.close()
+    bob.resume()
+    assert view.arrow(alice, bob)["state"] == "failed"

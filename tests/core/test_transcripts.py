@@ -218,3 +218,12 @@ def test_a_summary_is_a_title_only_if_it_points_into_the_file(world, view):
     assert view.titles == ["Fix the build"]
     chat.meta("summary", summary="Of this chat", leafUuid=leaf)
     assert view.titles == ["Of this chat"]
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(["held", "approved", "dropped"])))
+def test_the_last_word_on_a_message_wins_in_any_order_of_search(order):
+    alice, bob = Transcript("alice"), Transcript("bob", pid=8)
+    message = alice.send(bob, "text")
+    for outcome in order:
+        alice.notice(message, bob, outcome)
+    assert folded(alice.take()).mail.verdicts == {message.msg_id: "dropped"}

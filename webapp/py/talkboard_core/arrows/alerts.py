@@ -8,10 +8,10 @@ from talkboard_core.arrows import wording
 from talkboard_core.arrows.notes import Letter, Notes, posting
 from talkboard_core.arrows.shapes import Alert
 from talkboard_core.arrows.traffic import flow
-from talkboard_core.boards.document import Arrow, Briefing
+from talkboard_core.boards.document import Arrow, Briefing, arrow_id
 from talkboard_core.boards.service import Boards
 from talkboard_core.chats.chat import Chat
-from talkboard_core.documents import put
+from talkboard_core.documents import Change, put
 from talkboard_core.kernel import Core, intent
 
 Kind = Literal["renamed", "cleared", "ended", "back"]
@@ -33,6 +33,24 @@ class News(NamedTuple):
 def briefing_of(chat: Chat) -> Briefing:
     """How things stand with a chat now."""
     return Briefing(wording.handle(chat), chat.past.cleared, chat.ended is not None)
+
+
+def told_anyway(core: Core, board: str, source: str, target: str, letters: list[Letter]) -> list[Change]:
+    """The changes that settle what an arrow's first notes make known, on the arrow the other way."""
+    boards, reverse, changes = core[Boards], arrow_id(target, source), []
+    for letter in letters if boards.arrow(board, reverse) else ():
+        partner = source if letter.to == target else target
+        handle, cleared = (
+            wording.handle(boards.chat(board, partner)),
+            boards.chat(board, letter.to).past.cleared,
+        )
+        if handle and handle in letter.body:  # else the user has written something else
+            changes += [
+                put("arrows", reverse, "briefings", partner, "handle", value=handle),
+                put("arrows", reverse, "briefings", partner, "ended", value=False),
+                put("arrows", reverse, "briefings", letter.to, "cleared", value=cleared),
+            ]
+    return changes
 
 
 def news(core: Core, board: str, arrow: Arrow) -> list[News]:

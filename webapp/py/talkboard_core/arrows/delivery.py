@@ -54,7 +54,7 @@ def delivery(core: Core, plan: str, step_id: str, header_id: str, session: str, 
         return Delivery("failed", step.problem)
 
     searched = core.live.get() and not line.undecided and all(t.complete and t.current for t in transcripts)
-    if searched and _died(chat, step):
+    if searched and _died(chat, step, bool(seen)):
         return Delivery("failed", "The chat ended before it read this.")
     if seen:
         return Delivery(*VERDICTS[seen])
@@ -67,8 +67,8 @@ def delivery(core: Core, plan: str, step_id: str, header_id: str, session: str, 
     return Delivery("sending")
 
 
-def _died(chat: Chat, step: StepState | None) -> bool:
+def _died(chat: Chat, step: StepState | None, arrived: bool) -> bool:
     """Whether the process that it was sent to, with its queue, is gone."""
-    if not step or step.progress != "done":
+    if not step or not step.ended or not (arrived or step.progress == "done"):
         return chat.ended is not None
-    return not chat.entry or (chat.entry.started_at or 0) > (step.ended or 0)
+    return not chat.entry or (chat.entry.started_at or 0) > step.ended

@@ -1,7 +1,7 @@
 """Drawing, changing and removing arrows."""
 
 from talkboard_core.arrows import wording
-from talkboard_core.arrows.alerts import briefing_of
+from talkboard_core.arrows.alerts import briefing_of, told_anyway
 from talkboard_core.arrows.notes import Letter, Notes, posting
 from talkboard_core.arrows.shapes import NoteDrafts
 from talkboard_core.boards.document import Arrow, arrow_id
@@ -92,7 +92,8 @@ async def briefing(
         if (blank := wording.awaited_handle(chat)) in body and chat.job:
             body = body.replace(blank, (await core[Plans].run(Wake(chat.job.id)))["address"])
         letters.append(Letter(card, (partner,), body, arrow_id(source, target)))
-    return posting(core, board, letters, wake=(source, target))
+    notes = posting(core, board, letters, wake=(source, target))
+    return [*notes, *told_anyway(core, board, source, target, letters)]
 
 
 @intent

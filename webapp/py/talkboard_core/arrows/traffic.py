@@ -42,10 +42,9 @@ def _own(chat: Chat, session: str, at: int) -> bool:
 
 
 @memo
-def _start(chat: Chat) -> int | None:
+def _start(chat: Chat) -> int:
     """The first time in its present transcript, which a fork shares with its original."""
-    started = chat.transcript.facts.started if chat.transcript else None
-    return started.at if started else None
+    return next((t.started for t in reversed(chat.transcripts) if t.started), 0)
 
 
 @memo
@@ -65,7 +64,7 @@ def _families(chats: Chats) -> dict[int, list[Chat]]:
 @memo
 def _originals(chat: Chat) -> list[Chat]:
     """The chats whose history this one may have copied."""
-    family = _families(chat.core[Chats]).get(_start(chat) or 0, [])
+    family = _families(chat.core[Chats]).get(_start(chat), [])
     elders = family[: family.index(chat)] if chat in family else []
     return [elder for elder in elders if elder.session not in chat.sessions]
 
@@ -128,7 +127,7 @@ def _gone(chat: Chat) -> bool:
 @memo
 def _seats(chat: Chat) -> tuple[Seat, ...]:
     """Its seats, the first name being taken to go back to its start: the registry may be younger."""
-    starts = [t.facts.started.at for t in chat.transcripts if t.facts.started]
+    starts = [t.started for t in chat.transcripts if t.started]
     seats = chat.seats
     first = seats[0] if seats else Seat(chat.name, None, 2**62)
     return (

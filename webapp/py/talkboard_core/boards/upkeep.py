@@ -8,6 +8,7 @@ from talkboard_core.boards.document import Board, Card
 from talkboard_core.boards.service import Boards
 from talkboard_core.chats.chat import Chats, Past
 from talkboard_core.chats.folders import Folders
+from talkboard_core.chats.jobs import Job, Jobs
 from talkboard_core.chats.lineage import lineage
 from talkboard_core.chats.registry import Registry
 from talkboard_core.documents import Change, drop, put
@@ -76,6 +77,11 @@ class Upkeep(Service):
             # Its user may have gone back to what it was before a /clear.
             running = (s for s in card.past.earlier if self.core[Registry].running.get(s))
             session = next((s for s in running if s not in self._sessions(id)), session)
+            # An agent's job names only its first session and its present one, not those in between.
+            jobs = (self.core[Jobs].by_former_session.get(s) for s in card.past.earlier)
+            job = next((job for job in jobs if job and job.session not in card.past.earlier), None)
+            if session == card.session and job and job.session != session and self._moved_on(job, card):
+                session, cleared = job.session, cleared + 1
         if session == card.session:
             return []
         earlier = tuple(s for s in dict.fromkeys((*card.past.earlier, *line.sessions)) if s != session)
@@ -89,9 +95,13 @@ class Upkeep(Service):
         if twin:
             changes.append(drop("cards", twin))
         if not card.removed:
-            event = "was cleared" if line.cleared else "went on in another session"
+            event = "was cleared" if cleared != card.past.cleared else "went on in another session"
             changes.append(self._boards.log(f"{self._boards.title(id, card_id)} {event}", f"moved-{session}"))
         return changes
+
+    def _moved_on(self, job: Job, card: Card) -> bool:
+        """Whether the card's session was this agent's."""
+        return self._chats.get(card.session).kind == "agent" and job.session_id in card.past.earlier
 
     @memo
     def _sessions(self, id: str) -> dict[str, str]:

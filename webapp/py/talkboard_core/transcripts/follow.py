@@ -38,6 +38,7 @@ class Transcript:
         self._file: Value[Grew | None] = Value(None)
         self._loaded = Value(False)
         self._end = Value(0)
+        self._started = Value(0)
         self._generation = Value(0)
         self._complete = Value(False)
         self._state, self._mail = Signal(), Signal()
@@ -77,6 +78,11 @@ class Transcript:
     def end(self) -> int:
         """The offset after the last finished line."""
         return self._end.get()
+
+    @property
+    def started(self) -> int:
+        """The first time in the file, or 0. Unlike `facts`, it does not wake its reader at each record."""
+        return self._started.get()
 
     @property
     def generation(self) -> int:
@@ -242,6 +248,7 @@ class Transcript:
     def _publish(self, *, mailed: bool) -> None:
         self._state.changed()
         self._end.set(self._fold.end)
+        self._started.set(self._fold.facts.started.at if self._fold.facts.started else 0)
         self._complete.set(self._loaded.get() and (not self.path or history.searched(self._fold)))
         if mailed:
             self._mail.changed()

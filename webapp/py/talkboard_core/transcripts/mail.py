@@ -117,7 +117,7 @@ class Mail(msgspec.Struct):
         for notice in text.split(_NOTICE)[1:]:
             if verdict := verdict_of(notice):
                 for msg_id in _UUID.findall(notice.partition("msg_id")[2]):
-                    if verdict != "held" or msg_id not in self.verdicts:
+                    if _finality(verdict) >= _finality(self.verdicts.get(msg_id, "held")):
                         self.verdicts[msg_id] = verdict
         return True
 
@@ -127,6 +127,10 @@ class Mail(msgspec.Struct):
         order = ("held", "queued", "read")
         self.ours[header[1]] = max(sighting, self.ours.get(header[1], sighting), key=order.index)
         return True
+
+
+def _finality(verdict: Verdict) -> int:
+    return {"held": 0, "released": 1}.get(verdict, 2)
 
 
 def verdict_of(notice: str) -> Verdict | None:
