@@ -52,6 +52,11 @@ def test_a_plan_becomes_a_team_in_the_order_of_its_waves(world, view):
         ("Design it", "sonnet", "medium", []),
         ("Write docs", "haiku", "low", [0]),
     ]
+    first, second = (each["prompt"].splitlines() for each in team["members"])
+    assert first[:2] == ["Design it", "Kind of work: architecture"]
+    assert len(first) == 3
+    assert second[2].startswith("Why the plan chose haiku: complexity ")
+    assert second[3] == "It depends on: Design it"
     assert team["briefing"].endswith("Wave 1: Design it\nWave 2: Write docs")
 
     report(world, alice, plan={"at": 2, **make_plan([Task(number) for number in range(17)], {})})

@@ -35,6 +35,8 @@ class Task(Part):
     title: str
     model: str
     effort: Effort | None = None
+    kind: str = ""
+    rationale: str = ""
     depends: list[str] = []
 
 

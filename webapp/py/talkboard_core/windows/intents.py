@@ -5,7 +5,7 @@ from talkboard_core.kernel import Core, Refused, intent
 from talkboard_core.talking.outbox import Outbox
 from talkboard_core.teams.shapes import MOST_MEMBERS, MemberSpec, TeamSpec
 from talkboard_core.transcripts import words
-from talkboard_core.windows.engines import Engine, Engines
+from talkboard_core.windows.engines import Engine, Engines, Task
 from talkboard_core.windows.topics import waves_of
 from talkboard_wire.lets import ResumeWindow, ShowWindow
 
@@ -46,6 +46,16 @@ async def ask_to_sketch(core: Core, board: str, card: str) -> None:
     await core[Outbox].send(board, [card], SKETCH, {})
 
 
+def _prompt(task: Task, tasks: dict[str, Task]) -> str:
+    """All that the plan knows of a task."""
+    facts = {
+        "Kind of work": task.kind,
+        f"Why the plan chose {task.model}": task.rationale,
+        "It depends on": "; ".join(tasks[other].title for other in task.depends if other in tasks),
+    }
+    return "\n".join([task.title, *(f"{name}: {fact}" for name, fact in facts.items() if fact)])
+
+
 @intent
 def team_from_plan(core: Core, board: str, card: str) -> TeamSpec:
     """A chat's latest plan as a team, with one agent for each task. Nothing is started."""
@@ -64,7 +74,7 @@ def team_from_plan(core: Core, board: str, card: str) -> TeamSpec:
     members = [
         MemberSpec(
             role=roles[id],
-            prompt=task.title,
+            prompt=_prompt(task, tasks),
             model=task.model,
             effort=task.effort,
             after=[positions[other] for other in task.depends if other in positions],
