@@ -101,3 +101,22 @@ def test_none_outlives_the_process_that_began_it(world):
     chat.close()
     chat.resume()
     assert states() == ["ended", "failed", "ended"]
+
+
+def test_one_that_is_resumed_runs_again(world):
+    chat, browser = world.chat("alice", status="busy"), world.browser()
+    chat.result(chat.tool("Agent", description="a"), "", {"agentId": "a1", "totalDurationMs": 5})
+
+    def state():
+        [agent] = browser.see("subagents", session=chat.session_id)["all"]
+        return agent["state"]
+
+    assert state() == "done"
+    call = chat.tool("SendMessage", to="a1", message="More")
+    chat.result(call, "", {"success": True, "resumedAgentId": "a1"})
+    assert state() == "running"
+    chat.user(
+        f"<task-notification><task-id>a1</task-id><tool-use-id>{call}</tool-use-id>"
+        "<status>failed</status></task-notification>"
+    )
+    assert state() == "failed"

@@ -20,6 +20,7 @@ NEEDLES = [
     b'"agentId"',
     b'"totalDurationMs"',
     b'"runId"',
+    b'"resumedAgentId"',
     b'"toolUseResult":"',  # a call that failed or was declined
     b"<task-notification>",
 ]
@@ -33,7 +34,10 @@ ENDINGS: dict[str, RunState] = {
 
 
 class Launch(msgspec.Struct):
-    """`state` is None until it has ended. `returned` is the offset of the call's result."""
+    """`state` is None until it has ended. `returned` is the offset of the call's result.
+
+    A message resumes a subagent that has ended. `at` is then the start of that run.
+    """
 
     call: str
     tool: str
@@ -48,6 +52,7 @@ class Launch(msgspec.Struct):
     task_id: str | None = None
     script: str | None = None
     returned: int | None = None
+    resumed: bool = False
     state: RunState | None = None
     took: int | None = None
     tokens: int | None = None
@@ -106,9 +111,19 @@ class Launches:
                 self._found.setdefault(block.id, _launch(record, offset, block))
             elif launch := self._found.get(block.tool_use_id or ""):
                 _returned(launch, record, offset, block)
+            elif block.tool_use_id and (
+                agent := text_in(fields_of(record.tool_use_result), "resumedAgentId")
+            ):
+                self._resumed(agent, record.at)
         text = text_of(record.content or input_blocks(record)).lstrip()
         for notice in text.split("<task-notification>")[1:] if text.startswith("<task-notification>") else ():
             self._notified(notice, record.at)
+
+    def _resumed(self, agent: str, at: int) -> None:
+        for launch in self._found.values():
+            if launch.agent == agent:
+                launch.resumed, launch.at = True, at
+                launch.state = launch.took = launch.tokens = None
 
     def _notified(self, notice: str, at: int) -> None:
         head, task = notice.partition("<result>")[0], words.tagged(notice, "task-id")

@@ -100,11 +100,14 @@ class _Session:
     def _launched(self, launch: Launch, agent: str | None) -> Member:
         file = self._files.get(agent or "")
         meta = file.meta if file else {}
+        finished = meta.get("finished") and not launch.resumed  # it may tell of the run before
         view = Subagent(
             id=launch.call,
             title=launch.title,
             type=launch.type or text_in(meta, "agentType"),
-            state="done" if meta.get("finished") and not launch.state else self._state(launch),
+            state="done"
+            if meta.get("finished") and not (launch.state or launch.resumed)
+            else self._state(launch),
             model=_model(text_in(meta, "model") or launch.model),
             started=launch.at or None,
             took=launch.took,
