@@ -10,6 +10,7 @@ import msgspec
 from talkboard_core.kernel import Core, Refused, intent, lenient
 from talkboard_core.reading.entries import entries_of
 from talkboard_core.reading.shapes import LineAt, ToolDetail, ToolPart
+from talkboard_core.reading.voices import attributed
 from talkboard_core.talking.visible import reveal
 from talkboard_core.transcripts import words
 from talkboard_core.transcripts.records import Record, fields_of, parse, text_of
@@ -37,7 +38,9 @@ def _record(line: bytes) -> Record:
 async def whole_text(core: Core, line: LineAt, id: str) -> str:
     """All of a clipped entry's text."""
     [data] = await _read(core, line)
-    texts = {str(index): entry.text for index, entry in enumerate(entries_of(_record(data)))}
+    texts = {
+        str(index): attributed(core, entry).text for index, entry in enumerate(entries_of(_record(data)))
+    }
     return texts.get(id.rpartition(":")[2], "")
 
 

@@ -18,7 +18,7 @@ def entries_of(record: Record) -> list[ChatEntry]:
     if record.type == "assistant":
         return list(_assistant(record))
     if origin := _sender(record):
-        return [_received(record, origin)]
+        return [_entry(record, "peer", origin.body or mail.received_text(record), label=origin.name or "")]
     found = _system(record) if record.type == "system" else _input(record)
     return [found] if found else []
 
@@ -39,14 +39,6 @@ def _entry(record: Record, kind: EntryKind, text: str = "", **fields: Any) -> Ch
 def _sender(record: Record) -> Origin | None:
     origin = record.origin or (record.attachment.origin if record.attachment else None)
     return origin if origin and origin.kind == "peer" else None
-
-
-def _received(record: Record, origin: Origin) -> ChatEntry:
-    """What the user typed on the board can come this way too. Any chat could write such a header."""
-    body = origin.body or mail.received_text(record)
-    if origin.name == "talkboard" and body.startswith("[talkboard message ") and mail.HEADER.match(body):
-        return _entry(record, "prompt", body.partition("\n")[2].strip(), label="Sent as a message")
-    return _entry(record, "peer", body, label=origin.name or "")
 
 
 def _assistant(record: Record) -> Iterator[ChatEntry]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from talkboard_core.kernel import Core
 from talkboard_core.reading.rows import Row, name_of
 from talkboard_core.reading.shapes import ChatEntry, ChatLog
+from talkboard_core.reading.voices import attributed
 from talkboard_core.reading.walk import Position, Source, Walk
 
 NEWEST, BEFORE, AFTER = 40, 70, 90
@@ -39,7 +40,7 @@ def window(core: Core, sources: Sequence[Source], around: str | None = None, new
             before.update(entry.id for entry in row.entries[:1] if center)
     rows.reverse()
     loading = walk.stopped and core.live.get() and not walk.problem
-    entries = _entries(rows)
+    entries = [attributed(core, entry) for entry in _entries(rows)]
     anchor = next((entry.id for entry in reversed(entries) if entry.id in before), None)
     log = ChatLog(entries, more or walk.stopped, top is not None, loading, anchor, walk.problem)
     return Window(log, rows)

@@ -10,6 +10,7 @@ from talkboard_core.reading.entries import entries_of
 from talkboard_core.reading.pages import RETRY, File, scan
 from talkboard_core.reading.rewinds import RESULT, Rewinds, Span
 from talkboard_core.reading.shapes import ChatEntry
+from talkboard_core.reading.voices import attributed
 from talkboard_core.search.segments import Said, Segment
 from talkboard_core.transcripts.follow import Transcripts
 from talkboard_core.transcripts.records import ECHOES, Record, parse
@@ -174,7 +175,7 @@ class Extract:
         messages = []
         for offset, line in found.lines:
             if (record := parse(line)) and not record.is_sidechain:
-                entries = entries_of(record)
+                entries = [attributed(self._core, entry) for entry in entries_of(record)]
                 messages += [said for entry in entries if (said := _said(offset, entry))]
                 if record.type == "user" and any(entry.kind == "prompt" for entry in entries):
                     self._prompted(file, offset, record)

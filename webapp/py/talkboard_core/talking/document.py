@@ -10,6 +10,7 @@ from talkboard_core.kernel import Core
 from talkboard_core.talking.routes import RouteKind
 
 PREFIX = "sent/"
+SEALED_CHARACTERS = 10_000  # fewer than a conversation shows of a long message
 
 
 class Leg(msgspec.Struct, frozen=True):
@@ -40,14 +41,24 @@ class Sent(msgspec.Struct, frozen=True):
 
 
 class Thread(msgspec.Struct, frozen=True):
-    """Messages by their ids, which are eight hex digits."""
+    """Messages by their ids, which are eight hex digits.
+
+    `relayed` has the id of each that went as a message, by its seal, even once `messages` has dropped it.
+    """
 
     cards: list[str]
     version: int = 1
     messages: dict[str, Sent] = {}
+    relayed: dict[str, str] = {}
 
     def in_order(self) -> list[tuple[str, Sent]]:
         return sorted(self.messages.items(), key=lambda item: item[1].at)
+
+
+def seal_of(message: str) -> str:
+    """A digest of a message's header and text, but for backslashes, which Claude Code may add."""
+    text = message.replace("\\", "").strip()[:SEALED_CHARACTERS]
+    return sha256(text.encode(errors="replace")).hexdigest()[:24]
 
 
 def name_of(cards: list[str]) -> str:

@@ -7,13 +7,14 @@ from talkboard_core.documents import Change, Documents, add, drop, put
 from talkboard_core.kernel import Away, Core, Refused, Service, Table, intent
 from talkboard_core.plans import Plans
 from talkboard_core.plans.service import UNDER_WAY
-from talkboard_core.talking.document import PREFIX, Leg, Sent, Thread, name_of, stored
+from talkboard_core.talking.document import PREFIX, Leg, Sent, Thread, name_of, seal_of, stored
 from talkboard_core.talking.fates import fates
 from talkboard_core.talking.images import with_images
 from talkboard_core.talking.routes import route_to, verb_for
 from talkboard_core.talking.sightings import mark_of
 from talkboard_core.transcripts.follow import Transcripts
 from talkboard_wire.plans import Step
+from talkboard_wire.relay import Relay
 
 DAY = 24 * 60 * 60 * 1000
 FORGOTTEN_AFTER = 30 * DAY  # once its cards have left every board
@@ -60,7 +61,8 @@ class Outbox(Service):
         before = thread.get() or Thread(sorted(cards))
         at = max([core.now, *(sent.at + 1 for sent in before.messages.values())])
         sent = Sent(at, plan, text, max(map(len, images.values()), default=0), legs)
-        thread.edit([*_trimming(before), add("messages", id, value=sent)], create=before)
+        seals = [add("relayed", seal_of(s.verb.text), value=id) for s in steps if isinstance(s.verb, Relay)]
+        thread.edit([*_trimming(before), add("messages", id, value=sent), *seals], create=before)
 
         def ended() -> bool:
             state = plans.get(plan)

@@ -3,12 +3,12 @@
 import re
 
 from talkboard_core.kernel import Core, Refused, Value, resource
+from talkboard_core.reading.pages import RETRY
 from talkboard_core.transcripts.follow import Transcript, Transcripts
 from talkboard_core.transcripts.records import ECHOES, Record, parse, text_of
 from talkboard_wire.files import Grep
 
 MARK_CHARACTERS = 200
-RETRY = 2000
 
 
 def mark_of(prompt: str) -> str:
