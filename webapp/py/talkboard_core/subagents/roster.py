@@ -105,9 +105,7 @@ class _Session:
             id=launch.call,
             title=launch.title,
             type=launch.type or text_in(meta, "agentType"),
-            state="done"
-            if meta.get("finished") and not (launch.state or launch.resumed)
-            else self._state(launch),
+            state="done" if finished and not launch.state else self._state(launch),
             model=_model(text_in(meta, "model") or launch.model),
             started=launch.at or None,
             took=launch.took,
