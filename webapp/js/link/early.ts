@@ -8,8 +8,8 @@ const SETTLE_MS = 3000;
 connect();
 
 // Storing the app for offline use copies 30 MB, so it waits until the board is up.
-const stop = store.onStatus(() => {
+// A copy fails if the bridge stops meanwhile, so it is asked for again each time that the bridge is back.
+store.onStatus(() => {
   if (store.status.state !== "live") return;
-  stop();
   setTimeout(() => navigator.serviceWorker?.register("/sw.js").catch(() => {}), SETTLE_MS);
 });
