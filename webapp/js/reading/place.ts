@@ -9,7 +9,7 @@ export interface Place {
   top: number;
 }
 
-export function rowOf(scroller: HTMLElement, id: string): HTMLElement | null {
+function rowOf(scroller: HTMLElement, id: string): HTMLElement | null {
   return scroller.querySelector(`[data-entry="${CSS.escape(id)}"]`);
 }
 

@@ -2,7 +2,7 @@
 import type { Fields } from "@lets/client";
 import { fitSize } from "./measure";
 
-export const NODE_KINDS = ["idea", "step", "decision", "data", "note", "image", "group"] as const;
+const NODE_KINDS = ["idea", "step", "decision", "data", "note", "image", "group"] as const;
 export const EDGE_KINDS = ["dashed", "dotted", "bold", "muted"] as const;
 export type NodeKind = (typeof NODE_KINDS)[number];
 export type Point = { x: number; y: number };
