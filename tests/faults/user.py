@@ -13,6 +13,7 @@ from rig.chats import wait_for
 HAND = (Path(__file__).parent / "hand.js").read_text()
 PATIENCE = 90_000
 DEATHS_A_PAGE = 3  # a page gives up on a worker that keeps stopping, and has to be reloaded
+FUSE = "(globalThis.fuse = new BroadcastChannel('fuse')).onmessage = () => close(); 0"
 SHIFT = "globalThis.realNow ??= Date.now; Date.now = () => realNow() + %d; 0"
 
 
@@ -92,7 +93,9 @@ class User:
         return self.page.evaluate("hand.drawn()")
 
     def kill_worker(self):
-        self.in_worker("Runtime.evaluate", expression="setTimeout(close); 0")
+        """DevTools has let go by then: a worker that ends under it may be started again paused."""
+        self.in_worker("Runtime.evaluate", expression=FUSE)
+        self.page.evaluate("new BroadcastChannel('fuse').postMessage(0)")
         self._deaths += 1
 
     def revive_worker(self):
@@ -143,6 +146,7 @@ class User:
             return next((each for each in heard if "id" in each), None)
 
         result = wait_for(answer, f"the worker to answer {method}").get("result")
+        session.send("Target.detachFromTarget", attached)
         session.detach()
         return result
 
