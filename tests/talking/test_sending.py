@@ -136,13 +136,6 @@ def test_without_the_mod_it_is_a_message_and_a_conversation_reaches_both(sandbox
     expect(box).to_have_value(too_long)
     expect(page.get_by_alt_text("shot.png")).to_be_visible()
 
-    offer = page.get_by_role("button", name="Install the mod for all chats")
-    offer.click()
-    expect(page.get_by_text("type /reload-plugins")).to_be_visible()
-    assert "talkboard@talkboard-local" in sandbox.run("plugin", "list").stdout
-    page.locator(".talk").get_by_role("button", name="Dismiss").first.click()
-    expect(page.get_by_text("With talkboard’s mod")).to_be_hidden()
-
     connect_silently(page, plain, modded)
     arrow(page, plain, modded).click()
     send(page.get_by_placeholder("Write to both chats"), "/agree on a name")
@@ -159,6 +152,16 @@ def test_without_the_mod_it_is_a_message_and_a_conversation_reaches_both(sandbox
     page.get_by_role("dialog").get_by_role("textbox").fill("to each")
     button(page, "Send to 2 chats").click()
     wait_for(lambda: "to each" in prompts(modded) and "to each" in plain.received[-1]["body"], "both")
+
+    # Last, as a running chat may load the mod by itself once it is installed.
+    page.keyboard.press("Escape")
+    open_chat(plain)
+    offer = page.get_by_role("button", name="Install the mod for all chats")
+    offer.click()
+    expect(page.get_by_text("type /reload-plugins")).to_be_visible()
+    assert "talkboard@talkboard-local" in sandbox.run("plugin", "list").stdout
+    page.locator(".talk").get_by_role("button", name="Dismiss").first.click()
+    expect(page.get_by_text("With talkboard’s mod")).to_be_hidden()
 
 
 def test_a_chat_reads_an_image_unasked_and_its_suggestion_is_offered(api, page, with_mod, open_chat):
