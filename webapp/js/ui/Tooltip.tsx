@@ -1,18 +1,8 @@
 /** One tooltip serves every element with a `data-tip`, so that hundreds of cards pay nothing for theirs. */
-import { cloneElement, type ReactElement, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 
 const DELAY = 450;
 const MARGIN = 6;
-
-export function Tooltip({
-  text,
-  children,
-}: {
-  text: string;
-  children: ReactElement<Record<string, unknown>>;
-}) {
-  return cloneElement(children, { "data-tip": text, "aria-description": text });
-}
 
 function placeBeside(anchor: Element, tip: HTMLElement): void {
   const { left, width, top, bottom } = anchor.getBoundingClientRect();

@@ -32,6 +32,6 @@ export {
 export { useDraft, useStored } from "./stored";
 export { Tabs } from "./Tabs";
 export { Time } from "./Time";
-export { Tooltip, TooltipHost } from "./Tooltip";
+export { TooltipHost } from "./Tooltip";
 export { type Theme, useTheme } from "./theme";
 export { plural } from "./words";
