@@ -143,7 +143,8 @@ def test_our_own_print_runs_are_not_chats(home, in_own_loop, start):
 
 def test_a_start_waits_for_a_bridge_that_is_stopping(home):
     settings = Bridge(home.env, home.project).settings
-    settings.runtime.mkdir(parents=True)
+    for folder in (settings.data, settings.runtime):  # the second is in the first unless that path is long
+        folder.mkdir(parents=True, exist_ok=True)
     with (settings.data / "lock").open("w") as lock, socket.socket(socket.AF_UNIX) as stopping:
         fcntl.flock(lock, fcntl.LOCK_EX)
         stopping.bind(str(settings.socket))

@@ -51,7 +51,19 @@ def rename(page, chat, title: str) -> None:
 def wait_until_installed(page) -> None:
     """Wait until the service worker holds this page's build, and no other."""
     build = build_of(page)
-    wait_for(lambda: page.evaluate(STORED_BUILD) == build, "the service worker to hold the app")
+
+    def wait(seconds):
+        wait_for(lambda: page.evaluate(STORED_BUILD) == build, "the service worker to hold the app", seconds)
+
+    try:
+        wait(20)
+    except TimeoutError:
+        # A new service worker waits for the old one to stop, which one with a debugger attached may never do.
+        if page.evaluate("async () => !!(await navigator.serviceWorker.getRegistration())?.waiting"):
+            devtools = page.context.new_cdp_session(page)
+            devtools.send("ServiceWorker.enable")
+            devtools.send("ServiceWorker.stopAllWorkers")
+        wait(60)
 
 
 def wait_until_away(page) -> None:
