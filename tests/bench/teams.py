@@ -16,6 +16,7 @@ from rig.mock_api import MockApi
 
 AGENTS = 8
 ROUNDS = 3
+WRITING_SECONDS = 5  # nobody has a team written sooner, and a first visit stores the app meanwhile
 GOAL = "Tidy the shop"
 
 Parts = dict[str, str]  # prompts by role
@@ -72,6 +73,7 @@ def measure(playwright, kind: type[Product], launch, parts: Parts) -> float:
         product = kind(sandbox)
         with product.serving() as url, Screen(playwright, product.profile) as screen:
             screen.page.goto(url)
+            time.sleep(WRITING_SECONDS)
             settle([screen.process, product.process], most=10)
             pressed = launch(product, screen, parts)
             asked = wait_for(lambda: master_asked(api, parts), "the master's first request", 180)
