@@ -4,6 +4,7 @@ import pytest
 
 from rig.records import Message
 from rig.world import Board
+from talkboard_wire.files import Read
 
 
 @pytest.fixture
@@ -106,6 +107,21 @@ def test_echoes_teammates_and_copies_add_nothing(world, view, pair):
     alice.clear()
     alice.write(history)
     assert said(view, *pair) == [("once", "read")]
+
+
+def test_a_body_read_while_its_file_is_cut_is_not_taken_for_empty(world, view, pair):
+    alice, bob = pair
+    bob.receive(alice.send(bob, "the words"))
+    for _ in range(3):
+        alice.result(alice.tool("Read", file_path="/x"), "x" * 100_000)
+    view.browser.close()
+    read = world.answers[Read]
+    world.answers[Read] = lambda call: [b""] * len(call.ranges)
+    view = Board(world.browser())
+    assert said(view, *pair) == [(None, "read")]
+    world.answers[Read] = read
+    alice.reply("Back again.")
+    assert said(view, *pair) == [("the words", "read")]
 
 
 def test_all_of_history_is_there_with_what_came_before_the_arrow_marked(world):

@@ -42,6 +42,7 @@ def test_tabs_share_one_worker_which_is_replaced_when_it_dies(page, alice, board
 
 def test_with_no_shared_worker_one_tab_serves_all_and_hands_over(page, alice, board):
     page.context.add_init_script(NO_SHARED_WORKER)
+    page.context.add_init_script("delete Navigator.prototype.serviceWorker")
     open_board(page, board, alice)
     second = page.context.new_page()
     second.goto(page.url)
@@ -54,7 +55,9 @@ def test_with_no_shared_worker_one_tab_serves_all_and_hands_over(page, alice, bo
     rename(second, alice, "author")
     expect(card(page, alice)).to_contain_text("author")
     wait_for(lambda: cached(page, "keep/"), "the edit to be stored")
-    page.close()
+    # With no bridge and no stored app, the next worker has nowhere to load Python from at first.
+    with second.expect_console_message(lambda message: "Failed to fetch" in message.text):
+        page.close()
     board.start()
     follows([second], alice, "from the second tab's worker")
     expect(card(second, alice)).to_contain_text("author")

@@ -29,6 +29,7 @@ export class Host {
   #loss: Loss | undefined;
   #freshness: { ready: boolean; live: boolean; since?: number } = { ready: false, live: false };
   #ending = false;
+  #unfetched = false;
   #heardFrom = new Set<number>();
   #sayBye: (message: ToTab) => void;
 
@@ -39,6 +40,7 @@ export class Host {
       opened: () => {
         this.#open = true;
         this.#report(["opened"]);
+        if (this.#unfetched) void this.#end();
       },
       streamed: (chunk) => this.#streamed(chunk),
       lost: (why) => this.#lost(why),
@@ -48,12 +50,16 @@ export class Host {
       closed: (tab) => this.#report(["closed", tab]),
     });
     this.#soon.port1.onmessage = () => this.#drain();
+    // Pyodide's loader leaves its own failed downloads unhandled; `#startOver` deals with them.
+    addEventListener("unhandledrejection", (event) => {
+      if (!this.#step && event.reason instanceof TypeError) event.preventDefault();
+    });
     startCore(build).then(
       (step) => {
         this.#step = step;
         this.#drain();
       },
-      (error) => this.#fail(error),
+      (error) => (error instanceof TypeError ? this.#startOver(error) : this.#fail(error)),
     );
   }
 
@@ -163,6 +169,13 @@ export class Host {
   #fault(text: string): void {
     console.error(text);
     this.#tabs.tellAll({ op: "fault", text });
+  }
+
+  /** Python could not be fetched. A worker remembers failed imports, so once the bridge is there another tries. */
+  #startOver(error: TypeError): void {
+    console.warn(error);
+    this.#unfetched = true;
+    if (this.#open) void this.#end();
   }
 
   #fail(error: unknown): void {

@@ -35,8 +35,10 @@ async function download(url: string): Promise<ArrayBuffer> {
 export async function startCore(build: string): Promise<Step> {
   const indexURL = new URL("/pyodide/", location.href).href;
   const create = import(/* @vite-ignore */ `${indexURL}pyodide.asm.mjs`).then((module) => module.default);
-  const image = fromImage(create, download(`/assets/core-${build}.bin`));
-  const pyodide = await loadPyodide({ ...image, indexURL, lockFileContents: PYODIDE_INDEX });
+  const file = download(`/assets/core-${build}.bin`);
+  const loading = loadPyodide({ ...fromImage(create, file), indexURL, lockFileContents: PYODIDE_INDEX });
+  // Pyodide's loader never ends if a download fails, so they are waited for here too.
+  const [pyodide] = await Promise.all([loading, create, file]);
   // For the benchmarks and the console: developer tools do not count WebAssembly memory.
   const { _module: module } = pyodide as unknown as { _module: { HEAPU8: Uint8Array } };
   Object.assign(self, { pythonBytes: () => module.HEAPU8.length });

@@ -106,9 +106,11 @@ class Bodies(Service):
                 continue
             for (source, _), line in zip(batch, lines, strict=True):
                 record = parse(line) or Record()
-                found[source.id] = (
-                    mail.received_text(record) if record.peer else mail.sent_text(record, source.id)
-                )
+                # The file may have been cut or replaced since the offset was taken.
+                if record.peer and source.id in (record.peer.msg_id, record.uuid, str(source.offset)):
+                    found[source.id] = mail.received_text(record)
+                elif any(block.id == source.id for block in record.blocks):
+                    found[source.id] = mail.sent_text(record, source.id)
         return found
 
     async def _recall(self, sources: list[Source]) -> dict[str, str]:
