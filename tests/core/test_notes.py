@@ -1,10 +1,14 @@
 """Notes are sent once, and only a transcript can say that one arrived."""
 
+import json
+
 import pytest
 
 from rig.records import Message
 from rig.world import Board
+from talkboard_core.arrows import notes
 from talkboard_core.kernel import Refused
+from talkboard_core.kernel.effects import CacheGet, CachePut, Post
 from talkboard_wire.relay import Relay, Wake
 
 
@@ -96,11 +100,56 @@ def test_a_note_that_is_never_seen_fails_and_can_be_sent_again(world, view, pair
 def test_a_busy_receiver_is_no_failure_but_a_dead_one_is(world, view, pair):
     alice, bob = pair
     view.connect(alice, bob, target_note="")
+    bob.status("busy")
     bob.enqueue(sent(world))
     world.wait(3600)
     assert view.arrow(alice, bob)["state"] == "queued"
     bob.close()
     assert view.arrow(alice, bob)["problem"] == "The chat ended before it read this."
+
+
+def test_a_note_waits_for_a_busy_chat_whose_queue_records_have_no_text(world, view, pair):
+    """So Claude Code writes them in a chat that has the mod."""
+    alice, bob = pair
+    view.connect(alice, bob, target_note="")
+    bob.status("busy")
+    message = sent(world)
+    bob.meta("queue-operation", operation="enqueue")
+    world.wait(3600)
+    assert view.arrow(alice, bob)["state"] == "queued"
+    bob.status("idle")
+    world.wait(1)
+    bob.read(message)
+    assert view.arrow(alice, bob)["state"] == "delivered"
+    assert not any("failed" in line["text"] for line in view.see("activity"))
+
+
+@pytest.mark.parametrize("kept", [True, False])
+def test_a_queued_note_is_read_after_a_clear_or_fails_once_the_chat_rests(world, view, pair, kept):
+    alice, bob = pair
+    view.connect(alice, bob, target_note="")
+    bob.status("busy")
+    bob.enqueue(message := sent(world))
+    world.wait(600)
+    bob.clear()
+    bob.status("idle")
+    world.wait(25)
+    assert view.arrow(alice, bob)["state"] == "queued"
+    if kept:
+        bob.read(message)
+    world.wait(10)
+    arrow = view.arrow(alice, bob)
+    assert arrow["state"] == ("delivered" if kept else "failed")
+    assert kept or "taken out of its queue" in arrow["problem"]
+
+
+def test_a_held_note_stays_held_in_an_idle_chat_and_across_a_clear(world, view, pair):
+    view.connect(*pair, target_note="")
+    pair[1].hold(sent(world, notices=["The message was held by that session."]))
+    view.card(pair[1])
+    pair[1].clear()
+    world.wait(3600)
+    assert view.arrow(*pair)["state"] == "held"
 
 
 @pytest.mark.parametrize(
@@ -152,6 +201,49 @@ def test_a_browser_closed_at_any_moment_neither_loses_nor_repeats_a_note(world, 
     assert len(world.steps(Relay)) == 1
     pair[1].receive(sent(world))
     assert again.arrow(*pair)["state"] == "delivered"
+
+
+@pytest.mark.parametrize("store", ["disk", "browser"])
+def test_a_note_leaves_only_once_its_arrow_is_stored_somewhere(world, view, pair, store):
+    view.card(pair[0])
+    world.wait(5)
+    browser, stalled = view.browser, []
+    carry_out = browser._carry_out
+
+    def store_of(effect):
+        if isinstance(effect, CacheGet | CachePut):
+            return "browser"
+        return "disk" if isinstance(effect, Post) and effect.route == "/api/save" else None
+
+    browser._carry_out = lambda effect: stalled.append(effect) if store_of(effect) else carry_out(effect)
+    view.connect(*pair, target_note="")
+    assert world.steps(Relay) == []
+    for effect in [effect for effect in stalled if store_of(effect) == store]:
+        carry_out(effect)
+    assert len(world.steps(Relay)) == 1
+
+    browser.close()
+    again = Board(world.browser(browser.cache if store == "browser" else None))
+    assert again.arrow(*pair)["state"] == "sending"
+
+
+@pytest.mark.parametrize(("reason", "kept"), [("short", 50), ("long " * 790, 22)], ids=["many", "long"])
+def test_old_notes_leave_the_board_but_not_those_that_an_arrow_shows(
+    world, view, pair, monkeypatch, reason, kept
+):
+    monkeypatch.setattr(notes, "KEPT_CHARACTERS", 100_000)
+    alice, bob = pair
+    first, second = view.connect(alice, bob, target_note=""), view.connect(bob, alice)
+    plan, step = world.steps(Relay)[0]
+    world.finish(plan, step.id, "failed", "The relay died.")
+    for number in range(30):
+        view.do("set_reason", arrow=second, reason=f"{reason} {number}", tell=True)
+        bob.receive(sent(world, -2))
+        alice.receive(sent(world, -1))
+    oldest, *entries = view.entries(alice, bob)
+    assert (oldest["id"], view.see()["arrows"][first]["problem"]) == (step.id, "The relay died.")
+    assert [entry["id"] for entry in entries] == [step.id for _, step in world.steps(Relay)[-kept:]]
+    assert len(json.loads(world.document(f"boards/{view.id}").data)["notes"]) == kept + 1
 
 
 def test_nothing_is_sent_from_a_board_that_cannot_be_saved(world, view, pair):
@@ -216,3 +308,31 @@ def test_partners_are_kept_informed(world, view, pair, event, kind, receiver, wo
     verb = world.steps(Relay)[-1][1].verb
     assert verb.session == pair[receiver].session_id and words in verb.text
     assert view.arrow(alice, bob)["alerts"] == []
+
+
+def go_back(chat, session):
+    chat.world.wait(60)
+    chat.session_id = session
+    chat.update(sessionId=session, sessionSince=chat.world.stamp())
+    chat.world.wait(60)
+
+
+@pytest.mark.parametrize("told_in", [(0,), (1,), (2,), (0, 2)])
+def test_only_a_conversation_that_was_never_told_has_forgotten_its_partners(world, view, pair, told_in):
+    alice, bob = pair
+    sessions, arrow = [], None
+    for number in range(3):
+        if number:
+            bob.clear()
+        bob.prompt("Hello")
+        sessions.append(bob.session_id)
+        if number in told_in and arrow:
+            view.do("settle_alert", arrow=arrow, alert=view.arrow(alice, bob)["alerts"][0]["id"], tell=True)
+        elif number in told_in:
+            arrow = view.connect(alice, bob, target_note="")
+        world.wait(60)
+    for number in (1, 0, 2):
+        go_back(bob, sessions[number])
+        alerts = [alert["id"].partition(":")[0] for alert in view.arrow(alice, bob)["alerts"]]
+        assert alerts == ([] if number in told_in else ["cleared"])
+    assert view.see("activity")[0]["text"] == "bob went back to an earlier session"

@@ -11,10 +11,12 @@ from talkboard_core.arrows.traffic import flow
 from talkboard_core.boards.document import Arrow, Briefing, arrow_id
 from talkboard_core.boards.service import Boards
 from talkboard_core.chats.chat import Chat
+from talkboard_core.chats.lineage import lineage
 from talkboard_core.documents import Change, put
 from talkboard_core.kernel import Core, intent
 
 Kind = Literal["renamed", "cleared", "ended", "back"]
+MAX_SESSIONS = 20
 
 
 class News(NamedTuple):
@@ -32,23 +34,38 @@ class News(NamedTuple):
 
 def briefing_of(chat: Chat) -> Briefing:
     """How things stand with a chat now."""
-    return Briefing(wording.handle(chat), chat.past.cleared, chat.ended is not None)
+    return Briefing(wording.handle(chat), chat.past.cleared, chat.ended is not None, (chat.session,))
+
+
+def _told_again(chat: Chat, told: Briefing) -> Briefing:
+    """`told`, once the chat's present conversation knows its partner too."""
+    sessions = tuple(dict.fromkeys((*told.sessions, chat.session)))
+    return replace(told, cleared=chat.past.cleared, sessions=sessions[-MAX_SESSIONS:])
+
+
+def _has_forgotten(chat: Chat, told: Briefing) -> bool:
+    """Whether it has left the conversation that was told, and has not gone back to one that was."""
+    lines = (lineage(chat.core, session) for session in told.sessions)
+    return chat.past.cleared > told.cleared and not any(
+        line.sessions[-1] == chat.session and not line.cleared for line in lines
+    )
 
 
 def told_anyway(core: Core, board: str, source: str, target: str, letters: list[Letter]) -> list[Change]:
     """The changes that settle what an arrow's first notes make known, on the arrow the other way."""
     boards, reverse, changes = core[Boards], arrow_id(target, source), []
-    for letter in letters if boards.arrow(board, reverse) else ():
+    briefings = found.briefings if (found := boards.arrow(board, reverse)) else {}
+    for letter in letters:
         partner = source if letter.to == target else target
-        handle, cleared = (
-            wording.handle(boards.chat(board, partner)),
-            boards.chat(board, letter.to).past.cleared,
-        )
-        if handle and handle in letter.body:  # else the user has written something else
+        handle = wording.handle(boards.chat(board, partner))
+        # Without the handle, the user has written something else.
+        if letter.to in briefings and handle and handle in letter.body:
+            told = _told_again(boards.chat(board, letter.to), briefings[letter.to])
             changes += [
                 put("arrows", reverse, "briefings", partner, "handle", value=handle),
                 put("arrows", reverse, "briefings", partner, "ended", value=False),
-                put("arrows", reverse, "briefings", letter.to, "cleared", value=cleared),
+                put("arrows", reverse, "briefings", letter.to, "cleared", value=told.cleared),
+                put("arrows", reverse, "briefings", letter.to, "sessions", value=told.sessions),
             ]
     return changes
 
@@ -70,7 +87,7 @@ def news(core: Core, board: str, arrow: Arrow) -> list[News]:
             kinds = {
                 "back": told.ended,
                 "renamed": not told.ended and not still_works and not chat.asleep,
-                "cleared": chat.past.cleared > told.cleared,
+                "cleared": _has_forgotten(chat, told),
             }
         found += [News(kind, card, partner, told) for kind, happened in kinds.items() if happened]
     return found
@@ -104,12 +121,10 @@ def settle_alert(core: Core, board: str, arrow: str, alert: str, tell: bool) -> 
     reasons: dict[str, str] = {}
     for id, item in items.items():
         chat = boards.chat(board, item.card)
-        now = briefing_of(chat)
-        settled = (
-            replace(item.told, cleared=now.cleared)
-            if item.kind == "cleared"
-            else replace(now, cleared=item.told.cleared)
-        )
+        if item.kind == "cleared":
+            settled = _told_again(chat, item.told)
+        else:
+            settled = replace(item.told, handle=wording.handle(chat), ended=chat.ended is not None)
         changes.append(put("arrows", id, "briefings", item.card, value=settled))
         if item.kind == "cleared":
             reasons[item.partner] = reasons.get(item.partner) or arrows[id].reason

@@ -3,13 +3,11 @@
 from typing import NamedTuple
 
 from talkboard_core.arrows.shapes import NoteState
-from talkboard_core.chats.chat import Chat, Chats
-from talkboard_core.chats.lineage import lineage
+from talkboard_core.chats.receiver import ENDED, at_work, receiver, why_lost
 from talkboard_core.kernel import Core
 from talkboard_core.plans import Plans
 from talkboard_core.transcripts.follow import Transcripts
 from talkboard_core.transcripts.mail import Verdict, verdict_of
-from talkboard_wire.plans import StepState
 
 PATIENCE = 210_000
 HELD = "The chat is holding it. Allow it in that chat's terminal, unless its settings hold all messages."
@@ -35,9 +33,8 @@ def delivery(core: Core, plan: str, step_id: str, header_id: str, session: str, 
     """
     step = core[Plans].step(plan, step_id)
     result = step.result if step else {}
-    line = lineage(core, session)
-    chat = core[Chats].get(line.sessions[-1])
-    sessions = dict.fromkeys((*line.sessions, *chat.sessions))  # its card may have yet to follow it
+    chat, since_sent, known = receiver(core, session)
+    sessions = dict.fromkeys((*since_sent, *chat.sessions))  # its card may have yet to follow it
     transcripts = [found for each in sessions if (found := core[Transcripts].find(each))]
     mails = [transcript.mail for transcript in transcripts]
     sightings = {mail.ours.get(header_id) for mail in mails}
@@ -53,22 +50,20 @@ def delivery(core: Core, plan: str, step_id: str, header_id: str, session: str, 
     if not seen and step and step.progress in ("failed", "skipped"):
         return Delivery("failed", step.problem)
 
-    searched = core.live.get() and not line.undecided and all(t.complete and t.current for t in transcripts)
-    if searched and _died(chat, step, bool(seen)):
-        return Delivery("failed", "The chat ended before it read this.")
+    searched = known and all(transcript.complete for transcript in transcripts)
+    arrived = step.ended if step and (seen or step.progress == "done") else None
+    ended = None if chat.ended is None else ENDED
+    lost = why_lost(chat, arrived, held=seen == "held") if arrived else ended
+    if searched and lost and (seen or lost == ENDED):
+        return Delivery("failed", lost)
     if seen:
         return Delivery(*VERDICTS[seen])
-    if result.get("model") and chat.entry and chat.entry.status in ("busy", "waiting"):
-        return Delivery("queued")  # a model may have reworded the header by which it would be seen queued
-    if searched and core.passed(at + PATIENCE):
+    # It need not be seen in the queue: with the mod, those records have no text, and a model may reword it.
+    if arrived and at_work(chat):
+        return Delivery("queued")
+    just_rested = arrived and not lost and chat.entry and chat.entry.status
+    if searched and not just_rested and core.passed(at + PATIENCE):
         cut = not step or step.progress == "cut"
         why = "talkboard stopped while it was being sent" if cut else "it did not show up within 3.5 minutes"
         return Delivery("failed", f"It never reached the chat: {why}.")
     return Delivery("sending")
-
-
-def _died(chat: Chat, step: StepState | None, arrived: bool) -> bool:
-    """Whether the process that it was sent to, with its queue, is gone."""
-    if not step or not step.ended or not (arrived or step.progress == "done"):
-        return chat.ended is not None
-    return not chat.entry or (chat.entry.started_at or 0) > step.ended

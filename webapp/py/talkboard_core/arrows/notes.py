@@ -1,6 +1,6 @@
-"""Notes: rows of a board, sent once while the board is being saved, and settled from the transcripts."""
+"""Notes: rows of a board, sent once, as soon as they are stored, and settled from the transcripts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -17,6 +17,9 @@ from talkboard_wire.relay import MESSAGE_CHARACTERS, Relay, Wake
 
 MAX_BODY = MESSAGE_CHARACTERS - 200
 RETRY = 1000
+# How many settled notes a board keeps. One that an arrow takes its state from stays in any case.
+KEPT_FOR_PAIR, KEPT_CHARACTERS = 50, 1_000_000
+ROW_CHARACTERS = 300  # what a note takes beside its body
 
 
 class Letter(NamedTuple):
@@ -58,6 +61,7 @@ class Notes(Service):
         self._submitting: Table[str, bool] = Table()
         core.react(self._send)
         core.react(self._settle)
+        core.react(self._trim, last=True)
 
     @memo
     def all(self, board: str) -> dict[str, Note]:
@@ -65,9 +69,13 @@ class Notes(Service):
         return found.notes if found else {}
 
     @memo
+    def _in_order(self, board: str) -> list[tuple[str, Note]]:
+        return sorted(self.all(board).items(), key=lambda item: (item[1].at, item[1].order))
+
+    @memo
     def _by_pair(self, board: str) -> dict[frozenset[str], list[tuple[str, Note]]]:
         pairs = defaultdict(list)
-        for id, note in sorted(self.all(board).items(), key=lambda item: (item[1].at, item[1].order)):
+        for id, note in self._in_order(board):
             for other in note.about:
                 pairs[frozenset((note.to, other))].append((id, note))
         return pairs
@@ -82,6 +90,10 @@ class Notes(Service):
         own = (None, arrow_id(arrow.source, arrow.target))
         notes = self.between(board, arrow.source, arrow.target)
         return [(id, note) for id, note in notes if note.at >= arrow.at and note.arrow in own]
+
+    def latest(self, board: str, arrow: Arrow) -> list[tuple[str, Note]]:
+        """The last of those to each end, which give the arrow its state."""
+        return list({note.to: (id, note) for id, note in self.on_arrow(board, arrow)}.values())
 
     @memo
     def state(self, id: str, note: Note) -> Delivery:
@@ -111,12 +123,18 @@ class Notes(Service):
         for board in self._boards.ids() if self.core.live.get() else ():
             plans = defaultdict(list)
             for id, note in () if self._boards.stored(board).failure.get() else self.all(board).items():
-                due = not note.outcome and self.core.now < note.at + PATIENCE
-                if due and not self._submitting.get(note.plan) and not self.core[Plans].get(note.plan):
+                if (
+                    self._due(note)
+                    and not self._submitting.get(note.plan)
+                    and not self.core[Plans].get(note.plan)
+                ):
                     plans[note.plan].append((id, note))
             for plan, notes in plans.items():
                 self._submitting.set(plan, True)
                 self.core.spawn(self._submit(board, plan, sorted(notes, key=lambda item: item[1].order)))
+
+    def _due(self, note: Note) -> bool:
+        return not note.outcome and self.core.now < note.at + PATIENCE
 
     async def _submit(self, board: str, plan: str, notes: list[tuple[str, Note]]) -> None:
         wakes = {f"wake-{job}": Wake(job) for _, note in notes for job in note.wake}
@@ -125,7 +143,9 @@ class Notes(Service):
             needs = [f"wake-{job}" for job in note.wake]
             steps.append(Step(id, Relay(note.session, text_of(id, note)), needs, after=list(wakes)))
         try:
-            await self.core[Plans].submit(plan, steps, {"kind": "notes", "board": board})
+            # Else a crash could leave a chat told of an arrow that nothing remembers.
+            if await self._boards.stored(board).secured() and self._due(notes[0][1]):
+                await self.core[Plans].submit(plan, steps, {"kind": "notes", "board": board})
         except Away:
             await self.core.sleep(RETRY)  # then it is due again, once the bridge is there
         except Refused as error:
@@ -145,6 +165,27 @@ class Notes(Service):
                 elif note.outcome and not self._has_cards(board, note):
                     changes.append(drop("notes", id))
             self._boards.edit(board, changes)
+
+    def _trim(self) -> None:
+        for board in self._boards.ids() if self.core.live.get() else ():
+            if surplus := self._surplus(board):
+                self._boards.edit(board, [drop("notes", id) for id in surplus])
+
+    @memo
+    def _surplus(self, board: str) -> list[str]:
+        """The oldest settled notes, where there are too many. They remain in their receivers' transcripts."""
+        counts: Counter[frozenset[str]] = Counter()
+        room, surplus = KEPT_CHARACTERS, []
+        for id, note in reversed(self._in_order(board)):
+            if note.outcome:
+                counts[pair := frozenset((note.to, *note.about))] += 1
+                crowded = counts[pair] > KEPT_FOR_PAIR
+                room -= 0 if crowded else len(note.body) + ROW_CHARACTERS
+                if crowded or room < 0:
+                    surplus.append(id)
+        arrows = self._boards.arrows(board).values() if surplus else ()
+        shown = {id for arrow in arrows for id, _ in self.latest(board, arrow)}
+        return [id for id in surplus if id not in shown]
 
     def _has_cards(self, board: str, note: Note) -> bool:
         """Whether a conversation could still show it."""

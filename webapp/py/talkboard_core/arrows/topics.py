@@ -19,8 +19,8 @@ def arrow_view(core: Core, board: str, id: str) -> ArrowView | None:
     if not (arrow := boards.arrow(board, id)):
         return None
     source, target = boards.chat(board, arrow.source), boards.chat(board, arrow.target)
-    latest = {note.to: notes.state(note_id, note) for note_id, note in notes.on_arrow(board, arrow)}
-    worst: Delivery | None = min(latest.values(), key=lambda d: _WORST_FIRST.index(d.state), default=None)
+    latest = [notes.state(*each) for each in notes.latest(board, arrow)]
+    worst: Delivery | None = min(latest, key=lambda d: _WORST_FIRST.index(d.state), default=None)
     state: ArrowState = worst.state if worst else "connected"
     if state != "failed" and (source.ended is not None or target.ended is not None):
         state = "ended"

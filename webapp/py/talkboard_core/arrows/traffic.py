@@ -7,6 +7,7 @@ from typing import NamedTuple
 from talkboard_core.arrows.delivery import VERDICTS
 from talkboard_core.arrows.shapes import MessageState
 from talkboard_core.chats.chat import Chat, Chats
+from talkboard_core.chats.receiver import ENDED
 from talkboard_core.chats.registry import Seat
 from talkboard_core.kernel import memo
 from talkboard_core.transcripts.lines import Source
@@ -180,7 +181,7 @@ def _unread(sent: Sent, receiver: Chat) -> tuple[MessageState, str | None]:
         return "unknown", "The receiver's transcript is gone, so it is not known whether this was read."
     if not searched(receiver):
         return "unknown", None
-    return "unread", None if receiver.ended is None else "The chat ended before it read this."
+    return "unread", None if receiver.ended is None else ENDED
 
 
 @memo

@@ -28,6 +28,7 @@ class Briefing(msgspec.Struct, frozen=True):
     handle: str | None = None  # what its partner was told to send to
     cleared: int = 0
     ended: bool = False
+    sessions: tuple[str, ...] = ()  # those of its own in which it was told
 
 
 class Arrow(msgspec.Struct, frozen=True):

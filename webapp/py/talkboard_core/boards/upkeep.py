@@ -84,6 +84,9 @@ class Upkeep(Service):
                 session, cleared = job.session, cleared + 1
         if session == card.session:
             return []
+        event = "was cleared" if cleared != card.past.cleared else "went on in another session"
+        if session in card.past.earlier and (entry := self.core[Registry].live(session)):
+            event, cleared = "went back to an earlier session", max(cleared, entry.since)
         earlier = tuple(s for s in dict.fromkeys((*card.past.earlier, *line.sessions)) if s != session)
         changes = [
             put("cards", card_id, "session", value=session),
@@ -95,8 +98,8 @@ class Upkeep(Service):
         if twin:
             changes.append(drop("cards", twin))
         if not card.removed:
-            event = "was cleared" if cleared != card.past.cleared else "went on in another session"
-            changes.append(self._boards.log(f"{self._boards.title(id, card_id)} {event}", f"moved-{session}"))
+            line_id = f"moved-{session}-{cleared}" if session in card.past.earlier else f"moved-{session}"
+            changes.append(self._boards.log(f"{self._boards.title(id, card_id)} {event}", line_id))
         return changes
 
     def _moved_on(self, job: Job, card: Card) -> bool:

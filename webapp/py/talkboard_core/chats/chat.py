@@ -25,7 +25,7 @@ class Past(msgspec.Struct, frozen=True):
     kind: Kind = "terminal"
     earlier: tuple[str, ...] = ()  # its former sessions, oldest first
     seats: tuple[Seat, ...] = ()
-    cleared: int = 0
+    cleared: int = 0  # when it last left a conversation, by `/clear` or for an earlier one
 
 
 class Chat(msgspec.Struct, frozen=True):

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 from talkboard_core.documents.changes import Change, Edit, add, applied_with, apply, unapplied
-from talkboard_core.kernel import Away, Core, Refused, Service, Table, Value, lenient, untracked
+from talkboard_core.kernel import Away, Core, Refused, Service, Table, Value, lenient, memo, untracked
 from talkboard_core.kernel.effects import KEPT
 from talkboard_wire.documents import DOCUMENT_BYTES, Document, Save
 from talkboard_wire.session import Hello, Synced
@@ -67,14 +67,32 @@ class Stored(Generic[T]):
 
     async def saved(self) -> None:
         """Wait until the edits so far are on disk. Raises `Refused` if they cannot be saved now."""
-        core = self._core
-
-        def obstacle() -> str | None:
-            return self.damage.get() or self.failure.get()
-
-        await core.until(lambda: not self._pending or obstacle() or not core.live.get())
+        await self._core.until(lambda: not self._pending or self._obstacle())
         if self._pending:
-            raise Refused(cause) if (cause := obstacle()) else Away()
+            raise self._obstacle() or Away()
+
+    async def secured(self) -> bool:
+        """Wait until the edits so far would outlive a crash: on disk or, if that is sooner, in the browser.
+
+        False if they are in neither place, and cannot be saved now.
+        """
+        if not self._pending:
+            return True
+        last, kept = self._pending[-1], Value(False)
+
+        async def look() -> None:
+            kept.set(await self._documents.in_browser(self.name, last))
+
+        def safe() -> bool:
+            return kept.get() or not any(edit is last for edit in self._pending)
+
+        self._core.spawn(look())
+        await self._core.until(lambda: safe() or self._obstacle())
+        return safe()
+
+    def _obstacle(self) -> Refused | None:
+        cause = self.damage.get() or self.failure.get()
+        return Refused(cause) if cause else None if self._core.live.get() else Away()
 
     @property
     def _pending(self) -> list[Edit]:
@@ -203,6 +221,7 @@ class Documents(Service):
                 self._open[name].take(self._raw.get(name) or Document(name, None, None))
         return self._open[name]
 
+    @memo
     def names(self, prefix: str) -> list[str]:
         """The documents, saved or not, whose names start with `prefix`."""
         return sorted({name for name in self._raw.keys() + self.unsaved.keys() if name.startswith(prefix)})
@@ -210,6 +229,15 @@ class Documents(Service):
     def stamp(self, changes: list[Change]) -> Edit:
         """This core's next edit."""
         return Edit(self._writer, next(self._serials), changes)
+
+    async def in_browser(self, name: str, edit: Edit) -> bool:
+        """Whether the browser has stored an unsaved edit. A read of its storage follows earlier writes."""
+        await self.core.sleep(0)  # the reaction that writes it goes first
+        kept = (await self._kept()).get(name, ())
+        return any((each.writer, each.serial) == (edit.writer, edit.serial) for each in kept)
+
+    async def _kept(self) -> dict[str, list[Edit]]:
+        return lenient.attempt(_edits, await self.core.cache_get(UNSAVED, bytes) or b"") or {}
 
     def _hello(self, _: Hello) -> None:
         self._unseen = set(self._raw.keys())
@@ -233,8 +261,7 @@ class Documents(Service):
                     stored.save()
 
     async def _keep_unsaved(self) -> None:
-        kept = lenient.attempt(_edits, await self.core.cache_get(UNSAVED, bytes) or b"") or {}
-        for name, edits in kept.items():
+        for name, edits in (await self._kept()).items():
             self.unsaved.set(name, edits + (self.unsaved.get(name) or []))
             if stored := self._open.get(name):
                 stored.replay()

@@ -28,6 +28,7 @@ class Leg(msgspec.Struct, frozen=True):
     outcome: Literal["read", "lost"] | None = None
     why: str | None = None
     found: int | None = None
+    found_in: str | None = None  # the session that `found` is an offset of, if not `session`
 
 
 class Sent(msgspec.Struct, frozen=True):
@@ -43,7 +44,7 @@ class Sent(msgspec.Struct, frozen=True):
 class Thread(msgspec.Struct, frozen=True):
     """Messages by their ids, which are eight hex digits.
 
-    `relayed` has the id of each that went as a message, by its seal, even once `messages` has dropped it.
+    `relayed` has the ids of the latest that went as messages, by their seals. It outlasts `messages`.
     """
 
     cards: list[str]

@@ -3,8 +3,7 @@
 from typing import Literal, NamedTuple
 
 from talkboard_core.arrows.delivery import delivery
-from talkboard_core.chats.chat import Chats
-from talkboard_core.chats.lineage import lineage
+from talkboard_core.chats.receiver import receiver, why_lost
 from talkboard_core.kernel import Core, memo
 from talkboard_core.plans import Plans
 from talkboard_core.talking.document import Leg, Sent, stored
@@ -22,11 +21,12 @@ OF_A_NOTE: dict[str, State] = {
 
 
 class Fate(NamedTuple):
-    """`found` is the offset of a prompt that was read."""
+    """`found` is the offset of a prompt that was read, in the session `found_in`."""
 
     state: State
     why: str | None = None
     found: int | None = None
+    found_in: str | None = None
 
 
 @memo
@@ -38,13 +38,13 @@ def fates(core: Core, name: str) -> dict[tuple[str, str], Fate]:
     for id, sent in thread.in_order() if thread else []:
         for card, leg in sent.legs.items():
             if leg.outcome:
-                fate = Fate(leg.outcome, leg.why, leg.found)
+                fate = Fate(leg.outcome, leg.why, leg.found, leg.found_in)
             elif leg.route == "relay":
                 state, why = delivery(core, sent.plan, leg.step, id, leg.session, sent.at)
                 fate = Fate(OF_A_NOTE[state], why)
             else:
                 fate = _of_prompt(core, sent, leg, claimed)
-            claimed.add((leg.session, fate.found))
+            claimed.add((fate.found_in or leg.session, fate.found))
             found[id, card] = fate
     return found
 
@@ -54,19 +54,19 @@ def _of_prompt(core: Core, sent: Sent, leg: Leg, claimed: set[tuple[str, int | N
     if step and (refusal := step.result.get("problem")):
         return Fate("lost", refusal)
 
-    sessions = lineage(core, leg.session).sessions  # one that waits across a `/clear` is read after it
-    searches = [search(core, each, leg.start if each == leg.session else 0, leg.mark) for each in sessions]
-    for offset in (offset for each in searches for offset in each.offsets.get()):
-        if (leg.session, offset) not in claimed:
-            return Fate("read", found=offset)
+    chat, sessions, known = receiver(core, leg.session)
+    searches = {s: search(core, s, leg.start if s == leg.session else 0, leg.mark) for s in sessions}
+    for session, each in searches.items():
+        for offset in each.offsets.get():
+            if (session, offset) not in claimed:
+                return Fate("read", found=offset, found_in=session)
 
     if step and step.progress == "failed":
         return Fate("lost", step.problem)
-    searched = core.live.get() and all(each.complete for each in searches)
+    searched = known and all(each.complete for each in searches.values())
     if step and step.progress == "done":
-        entry = core[Chats].get(sessions[-1]).entry
-        gone = not entry or (entry.started_at or 0) > (step.ended or 0)
-        return Fate("lost", "The chat ended before it read this.") if gone and searched else Fate("unread")
+        lost = why_lost(chat, step.ended or 0)
+        return Fate("lost", lost) if lost and searched else Fate("unread")
     if (not step or step.progress == "cut") and searched and core.passed(sent.at + PATIENCE):
         return Fate("lost", "talkboard stopped while it was being sent.")
     return Fate("sending")

@@ -21,6 +21,7 @@ FORGOTTEN_AFTER = 30 * DAY  # once its cards have left every board
 LOADING = 5000
 # How many settled messages are kept, and how many characters of them: for recall, or for a conversation.
 KEPT_FOR_ONE, KEPT_FOR_TWO = (30, 100_000), (1000, 2_000_000)
+KEPT_SEALS = 10_000
 
 
 class Outbox(Service):
@@ -109,7 +110,8 @@ class Outbox(Service):
                 if not sent or sent.legs[card].outcome:
                     continue
                 if fate.state == "read" or (fate.state == "lost" and core.passed(sent.at + DAY)):
-                    fields = {"outcome": fate.state, "why": fate.why, "found": fate.found, "mark": ""}
+                    fields: dict[str, object] = {"outcome": fate.state, "why": fate.why, "mark": ""}
+                    fields |= {"found": fate.found, "found_in": fate.found_in}
                     changes += [put("messages", id, "legs", card, key, value=v) for key, v in fields.items()]
             if changes:
                 stored(core, name).edit(changes)
@@ -126,9 +128,9 @@ class Outbox(Service):
 
 
 def _trimming(thread: Thread) -> list[Change]:
-    """Drops the oldest of the messages that were read, once there are too many."""
+    """Drops the oldest of the seals and of the messages that were read, to make room for one more."""
     count, characters = KEPT_FOR_ONE if len(thread.cards) == 1 else KEPT_FOR_TWO
-    changes = []
+    changes = [drop("relayed", seal) for seal in list(thread.relayed)[: 1 - KEPT_SEALS]]
     for id, sent in reversed(thread.in_order()):
         count, characters = count - 1, characters - len(sent.text)
         if min(count, characters) < 0 and all(leg.outcome == "read" for leg in sent.legs.values()):
