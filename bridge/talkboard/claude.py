@@ -1,6 +1,8 @@
 """Running the `claude` command."""
 
 import asyncio
+import os
+import signal
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -45,6 +47,13 @@ class Ran:
         """What it said about failing."""
         said = (self.stderr.strip() or self.stdout.strip()).decode(errors="replace")
         return said[-2000:] or f"claude ended with status {self.status}."
+
+
+def send_signal(process: asyncio.subprocess.Process, number: int) -> None:
+    """Signal a child. Its own `kill` would first reap one that has just ended, and so lose its status."""
+    if process.returncode is None:
+        with suppress(ProcessLookupError):
+            os.kill(process.pid, number)
 
 
 class Claude:
@@ -123,9 +132,7 @@ class Claude:
         except TimeoutError:
             raise Failure(f"claude did not finish within {timeout:g} seconds.") from None
         finally:
-            if process.returncode is None:
-                with suppress(ProcessLookupError):
-                    process.kill()
+            send_signal(process, signal.SIGKILL)
         return Ran(await process.wait(), stdout, stderr)
 
     async def _note_end(self, process: asyncio.subprocess.Process) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import logging
 import os
 import socket
 import tempfile
@@ -30,8 +29,6 @@ EVENT_SECONDS = 5
 
 def main(argv: list[str]) -> int:
     """Print one line for each finding. The status is 1 if anything is wrong."""
-    # asyncio warns when a check's process ends just as it is killed, which is no news to the user.
-    logging.getLogger("asyncio").setLevel(logging.ERROR)
     argparse.ArgumentParser("talkboard doctor", description="Check what talkboard needs.").parse_args(argv)
     print(f"talkboard {VERSION}")
     return 0 if asyncio.run(_examine(Settings.read(os.environ))) else 1

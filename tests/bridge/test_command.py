@@ -1,5 +1,6 @@
 """The `talkboard` command."""
 
+import asyncio
 import fcntl
 import os
 import re
@@ -7,6 +8,7 @@ import signal
 import socket
 import stat
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -17,6 +19,7 @@ import pytest
 from rig.bridge import Bridge, Client, code_in, url_in
 from rig.chats import wait_for
 from talkboard import VERSION, troubles
+from talkboard.claude import send_signal
 from talkboard.context import Context
 from talkboard.failure import Failure
 from talkboard.files.registry import Registry
@@ -93,6 +96,17 @@ def test_the_doctor_names_problems_and_no_secret(shared_home, running):
         assert re.search(line, ran.stdout), ran.stdout
     assert f"runs on port {running.port}" in ran.stdout
     assert "SECRET" not in ran.stdout and code_in(running.url) not in ran.stdout
+
+
+def test_a_run_that_has_just_ended_keeps_its_status_when_it_is_signalled(in_own_loop):
+    async def signalled_too_late():
+        process = await asyncio.create_subprocess_exec("/bin/sh", "-c", "exit 3")
+        with suppress(ChildProcessError):
+            os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        send_signal(process, signal.SIGKILL)
+        return await process.wait()
+
+    assert {in_own_loop(signalled_too_late()) for _ in range(50)} == {3}
 
 
 def test_the_version_is_that_of_the_package():

@@ -3,14 +3,15 @@
 import asyncio
 import json
 import os
+import signal
 import uuid
 from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from talkboard.claude import send_signal
 from talkboard.context import Context
 from talkboard.disk import private_folder, write_atomically
 from talkboard.failure import Failure, cause_of
@@ -79,13 +80,12 @@ class Run:
         """End it, letting it remove its registry file and its inbox."""
         self.alive = False
         if (process := self._process) and process.returncode is None:
-            with suppress(ProcessLookupError):
-                process.terminate()
-                try:
-                    await asyncio.wait_for(process.wait(), EXIT_SECONDS)
-                except TimeoutError:
-                    process.kill()
-                    await process.wait()
+            send_signal(process, signal.SIGTERM)
+            try:
+                await asyncio.wait_for(process.wait(), EXIT_SECONDS)
+            except TimeoutError:
+                send_signal(process, signal.SIGKILL)
+                await process.wait()
         if self._settings:
             self._settings.unlink(missing_ok=True)
 

@@ -18,6 +18,7 @@ MAX_DISK_BYTES = 64 * MIB
 START_SECONDS = 45
 PYODIDE = "pyodide"  # the job's read-only copy, which does not count toward its disk
 READY = b"\0"  # boot.mjs writes this to stdout just before the program starts
+_KILL = 9  # `signal` has no name for it on Windows, where any number kills
 _WATCH_SECONDS = 0.025
 _SMALLEST_FILE = 16 * KIB  # so that a great many empty files count too
 
@@ -126,7 +127,7 @@ class Process:
         if self._child and self._child.returncode is None:
             self._killed = self._killed or reason
             with suppress(ProcessLookupError):
-                self._child.kill()
+                os.kill(self._child.pid, _KILL)  # its own `kill` would reap one that has just ended
 
     def outcome(self) -> Json:
         """How it ended."""
