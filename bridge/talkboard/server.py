@@ -22,6 +22,7 @@ from talkboard.calls import ERRORS, call_routes
 from talkboard.context import Context
 from talkboard.files.roots import Roots
 from talkboard.files.transcripts import Transcripts
+from talkboard.serving import uvicorn_config
 from talkboard.settings import Settings
 from talkboard.static import AppFiles
 from talkboard.stream import Streams
@@ -61,21 +62,7 @@ class _Server(uvicorn.Server):
     """Sleeps until it is told to stop, where uvicorn's own loop wakes ten times a second."""
 
     def __init__(self, app: ASGIApp, stop: asyncio.Event, grace: int) -> None:
-        super().__init__(
-            uvicorn.Config(
-                app,
-                http="h11",
-                ws="none",
-                lifespan="off",
-                interface="asgi3",
-                log_config=None,
-                access_log=False,
-                proxy_headers=False,
-                server_header=False,
-                timeout_keep_alive=600,
-                timeout_graceful_shutdown=grace,
-            )
-        )
+        super().__init__(uvicorn_config(app, keep_alive=600, grace=grace))
         self._stop = stop
 
     async def main_loop(self) -> None:

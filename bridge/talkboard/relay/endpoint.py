@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from talkboard.serving import uvicorn_config
 from talkboard.settings import HOST
 
 Json = dict[str, Any]
@@ -57,18 +58,8 @@ class Endpoint:
         self._socket = socket.create_server((HOST, 0))
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}"
-        config = uvicorn.Config(
-            self._serve,
-            interface="asgi3",
-            http="h11",
-            ws="none",
-            lifespan="off",
-            log_config=None,
-            access_log=False,
-            proxy_headers=False,
-        )
-        config.timeout_keep_alive = 3600  # closing a connection as the relay reuses it would fail a send
-        self._server = uvicorn.Server(config)
+        # Closing a connection as the relay reuses it would fail a send.
+        self._server = uvicorn.Server(uvicorn_config(self._serve, keep_alive=3600))
 
     async def open(self) -> None:
         """Start answering."""
