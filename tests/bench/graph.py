@@ -1,7 +1,6 @@
-"""Times graph on a large board: PYTHONPATH=tests python tests/lets/browser/bench_graph.py [NODES]"""
+"""The graph unique with 1,000 nodes: loading, layouts, and frames while it is dragged, panned and zoomed."""
 
 import statistics
-import sys
 import tempfile
 import time
 
@@ -10,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from rig.browser import chromium
 from rig.lets import Engine
 
+NODES = 1000
 RECORD_FRAMES = """() => {
   const gaps = (window.gaps = []);
   let last;
@@ -23,7 +23,8 @@ RECORD_FRAMES = """() => {
 PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
-def main(count):
+def run(scale: float = 1) -> list[tuple[str, str]]:
+    count, rows = max(30, round(NODES * scale)), []
     nodes = [
         {"id": f"n{i}", "label": f"Node {i}", "kind": ("idea", "step", "data")[i % 3]} for i in range(count)
     ]
@@ -37,7 +38,8 @@ def main(count):
             started = time.perf_counter()
             engine.call("send", ack=True, commands=[{"type": f"graph.{kind}", "data": data}])
             page.evaluate(PAINTED)
-            print(f"{kind + ' ' + data.get('mode', ''):24}{(time.perf_counter() - started) * 1000:6.0f} ms")
+            label = f"{kind} {data.get('mode', '')}".strip()
+            rows.append((label, f"{(time.perf_counter() - started) * 1000:.0f} ms"))
             page.wait_for_timeout(1500)
 
         def gesture(name, step):
@@ -48,7 +50,7 @@ def main(count):
                 page.evaluate("() => { const gaps = window.gaps; window.gaps = null; return gaps; }")
             )
             rate, slow = 1000 / statistics.mean(gaps), gaps[-len(gaps) // 20]
-            print(f"{name:24}{rate:6.0f} frames a second, p95 {slow:.0f} ms")
+            rows.append((name, f"{rate:.0f} frames a second, p95 {slow:.0f} ms"))
 
         def drag(name, x, y, button):
             page.mouse.move(x, y)
@@ -67,7 +69,4 @@ def main(count):
             drag(f"pan, {view}", 500, 300, "middle")
             gesture(f"zoom, {view}", lambda index: page.mouse.wheel(0, -8 if index < 45 else 8))
             command("focus", ids=[middle])
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    return rows
