@@ -161,13 +161,26 @@ print("no newline", end="")
             "const all = []; while (all.length < 99) all.push(new Uint8Array(1e7).fill(1)); for (;;);",
         ),
         ("disk", "for (let n = 0; n < 9; n++) Deno.writeFileSync('f' + n, new Uint8Array(1e7)); for (;;);"),
+        ("disk", "Deno.mkdirSync('a/'.repeat(1500), {recursive: true}); setInterval(() => {}, 99);"),
+        (
+            "disk",
+            "for (let n = 0; n < 30; n++) { Deno.mkdirSync('b'); if (n) Deno.renameSync('a', 'b/' + "
+            "'c'.repeat(250)); Deno.renameSync('b', 'a'); } setInterval(() => {}, 99);",
+        ),
+        (
+            "disk",
+            "const open = []; for (let n = 0; n < 9; n++) { open.push(Deno.createSync('f')); "
+            "Deno.removeSync('f'); open[n].truncateSync(1e7); } setInterval(() => open, 99);",
+        ),
     ],
+    ids=["time", "output", "memory", "files", "deep folders", "long paths", "deleted files"],
 )
 def test_a_program_is_stopped_at_its_limit(lets, limit, code):
     (lets.home / "config.json").write_text('{"runner": {"memoryMb": 256}}')
-    result = lets.call("run", lang="javascript", code=code, timeout_ms=1000 if limit == "timeout" else 60_000)
+    result = lets.call("run", lang="javascript", code=code, timeout_ms=1000 if limit == "timeout" else 20_000)
     assert (result["killed"], result["exit"], result["timedOut"]) == (limit, None, limit == "timeout")
     assert result["bytes"] <= 2**20 and len(result["stdout"]) <= 8000 and not programs_of(lets)
+    assert not list(lets.home.glob("run/jobs/*"))
 
 
 def test_output_streams_two_jobs_run_at_once_and_they_end_with_their_page(lets, allowed):

@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -59,6 +60,17 @@ def make_folder(folder: Path) -> Path:
         make_folder(folder.parent)
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder
+
+
+def remove_folder(folder: Path) -> None:
+    """Delete all that can be of a folder in which a program has worked, however deep or locked it is."""
+    pending = [folder]
+    for each in pending:
+        with suppress(OSError):
+            for below in [path for path in each.iterdir() if path.is_dir() and not path.is_symlink()]:
+                below.chmod(0o700)
+                pending.append(below.rename(folder / secrets.token_hex(8)))
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def write_file(path: Path, content: bytes) -> None:

@@ -4,12 +4,11 @@ import asyncio
 import logging
 import os
 import re
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from .data import Json
-from .home import write_json
+from .home import remove_folder, write_json
 
 DEBOUNCE_SECONDS = 0.1
 _PER_ENGINE = ("status/*.json", "run/host-*.json", "run/open-*.html", "run/jobs/*", "stores/_staging/*")
@@ -60,6 +59,6 @@ def remove_leftovers(home: Path) -> None:
             if psutil.pid_exists(int(pid[1])):
                 continue
             if path.is_dir():
-                shutil.rmtree(path, ignore_errors=True)
+                remove_folder(path)
             else:
                 path.unlink(missing_ok=True)

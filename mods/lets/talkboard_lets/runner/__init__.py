@@ -3,7 +3,6 @@
 import asyncio
 import importlib.metadata
 import os
-import shutil
 import tempfile
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -14,7 +13,7 @@ from msgspec import Meta, Struct
 
 from ..bus.envelope import new_id
 from ..data import MIB, Json, Refusal, clamp, now_ms
-from ..home import make_folder, read_config
+from ..home import make_folder, read_config, remove_folder
 from . import sandbox
 from .process import MAX_OUTPUT_BYTES, Limits, Process
 
@@ -110,11 +109,11 @@ class Runner:
             ending = {"exit": None, "error": "failed", "message": str(error)}
         finally:
             del self._jobs[folder]
-            await asyncio.shield(asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True))
+            await asyncio.shield(asyncio.to_thread(remove_folder, folder))
         yield {**label, "done": True, **ending}
 
     def close(self) -> None:
         """Stop every job."""
         for folder, process in self._jobs.items():
             process.kill("exit")
-            shutil.rmtree(folder, ignore_errors=True)
+            remove_folder(folder)

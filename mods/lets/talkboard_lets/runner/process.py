@@ -4,9 +4,10 @@ import asyncio
 import codecs
 import os
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import accumulate, chain
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,7 @@ from ..data import KIB, MIB, Json
 
 MAX_OUTPUT_BYTES = MIB
 MAX_DISK_BYTES = 64 * MIB
+MAX_DEPTH = 100  # of folders
 START_SECONDS = 45
 PYODIDE = "pyodide"  # the job's read-only copy, which does not count toward its disk
 READY = b"\0"  # boot.mjs writes this to stdout just before the program starts
@@ -40,17 +42,33 @@ class Launch:
     env: dict[str, str]
 
 
-def _overfull(folder: Path) -> bool:
-    used = 0
-    for parent, folders, files in os.walk(folder):
-        if parent == str(folder) and PYODIDE in folders:
-            folders.remove(PYODIDE)
-        for name in folders + files:
-            with suppress(FileNotFoundError):
-                used += max(os.lstat(os.path.join(parent, name)).st_size, _SMALLEST_FILE)
-        if used > MAX_DISK_BYTES:
-            return True
-    return False
+def _sizes(folder: str, depth: int) -> Iterator[int]:
+    """The size of each thing in a folder. One that cannot be looked into counts as too large."""
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                with suppress(FileNotFoundError):
+                    yield entry.stat(follow_symlinks=False).st_size
+                if entry.is_dir(follow_symlinks=False) and (depth or entry.name != PYODIDE):
+                    yield from _sizes(entry.path, depth + 1) if depth < MAX_DEPTH else [MAX_DISK_BYTES]
+    except (FileNotFoundError, NotADirectoryError):
+        pass  # the program has just removed it
+    except OSError:
+        yield MAX_DISK_BYTES
+
+
+def _deleted_sizes(pid: int) -> Iterator[int]:
+    """The size of each file that a process has deleted and still has open. Only Linux tells."""
+    with suppress(OSError):
+        for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+            with suppress(OSError):
+                if (found := descriptor.stat()).st_nlink == 0:
+                    yield found.st_size
+
+
+def _overfull(folder: Path, pid: int) -> bool:
+    sizes = (max(size, _SMALLEST_FILE) for size in chain(_sizes(str(folder), 0), _deleted_sizes(pid)))
+    return any(used > MAX_DISK_BYTES for used in accumulate(sizes))
 
 
 class Process:
@@ -118,7 +136,7 @@ class Process:
                     self.kill("timeout")
                 elif usage.memory_info().rss > self._limits.memory:
                     self.kill("memory")
-                elif _overfull(self._folder):
+                elif _overfull(self._folder, child.pid):
                     self.kill("disk")
                 await asyncio.sleep(_WATCH_SECONDS)
 
