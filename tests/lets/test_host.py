@@ -9,6 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from rig.lets import Engine, write_unique
 from talkboard_lets.data import MIB
 from talkboard_lets.host import app
 from talkboard_lets.host.serving import CSP
@@ -204,3 +205,25 @@ def test_a_local_program_can_command_and_listen(lets, window):
     heard = lets.as_host("GET", "/lip/listen", params={"wait_ms": 1000}).json()
     assert {"session.opened", "lip.ready"} <= {event["type"] for event in heard["events"]}
     assert "max" in lets.as_host("GET", "/lip/drain", params={"max": "many"}).json()["error"]
+
+
+@pytest.mark.parametrize("blocked", ["run", "entity"])
+def test_a_home_that_could_not_be_written_is_no_lasting_failure(tmp_path, blocked):
+    with Engine(tmp_path) as engine:
+        write_unique(engine.uniques, "demo")
+        (engine.home / blocked).touch()
+        engine.request("tools/call", {"name": "open", "arguments": {"unique": "demo"}}).result(60)
+        (engine.home / blocked).unlink()
+        window = engine.window("demo")
+        assert [each["id"] for each in engine.as_host("GET", "/lip/windows").json()][-1] == window.id
+
+
+def test_a_pong_does_not_hide_the_next_event_from_the_hook(lets, window):
+    with window.stream() as take:
+        take("lip.hello")
+        asked = lets.start("query", type="lip.ping", reply="lip.pong", to=window.id, timeout_ms=60_000)
+        up = {"lip": 1, "dir": "up"}
+        events = [up | {"type": "lip.pong", "re": take("lip.ping")["id"]}, up | {"type": "demo.next"}]
+        window.request("POST", "/lip/event", json=events)
+        assert asked.result(60)["reply"]["t"] == "lip.pong"
+    assert "demo.next" in lets.as_host("POST", "/lip/prompt").text

@@ -16,6 +16,7 @@ MAX_WAIT_MS = 100_000
 MAX_READ = 200
 ACK_SECONDS = 5
 REPLY_GRACE_SECONDS = 0.15
+_PONG = "lip.pong"
 
 Watcher = Callable[[Window, Json], bool]
 
@@ -73,7 +74,7 @@ class Exchange:
     def publish(self, window: Window, event: Json) -> None:
         """Put an event in the ring, unless it is a pong or an ack that someone is waiting for."""
         consumed = [watcher(window, event) for watcher in self._watchers]
-        if event["type"] != "lip.pong" and not any(consumed):
+        if event["type"] != _PONG and not any(consumed):
             self.ring.add(event, now_ms())
         self.changed()
 
@@ -146,7 +147,8 @@ class Exchange:
                 raise Refusal(f"no reply within {timeout_ms} ms", replyType=reply_type)
             await self.until(lambda: sent["id"] in replies, REPLY_GRACE_SECONDS)
         seq, reply = replies.get(sent["id"]) or replies[None]
-        self.ring.skip(HOOK, [seq])  # the model has it now
+        if reply_type != _PONG:  # which has no place in the ring
+            self.ring.skip(HOOK, [seq])  # the model has it now
         return reply
 
     async def wait(self, cursor: str, wait_ms: int, types: Sequence[str] = ()) -> None:

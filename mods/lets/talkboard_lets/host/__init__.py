@@ -23,20 +23,7 @@ if TYPE_CHECKING:
 
 # Ports above 1023 that browsers refuse to load.
 _BLOCKED = {
-    1719,
-    1720,
-    1723,
-    2049,
-    3659,
-    4045,
-    4190,
-    5060,
-    5061,
-    6000,
-    6566,
-    6679,
-    6697,
-    10080,
+    *(1719, 1720, 1723, 2049, 3659, 4045, 4190, 5060, 5061, 6000, 6566, 6679, 6697, 10080),
     *range(6665, 6670),
 }
 
@@ -114,11 +101,11 @@ class Host:
         from .serving import serve
 
         await serve(build_app(self._engine, None), self._main_socket())
-        self._announce(serving=True)
         try:
             self._engine.companion.persona.count_session()
-        except Refusal as refusal:
-            log.warning("%s", refusal)
+        except (Refusal, OSError) as error:
+            log.warning("%s", error)
+        self._announce(serving=True)
 
     def _announce(self, serving: bool) -> None:
         record = {
@@ -132,11 +119,16 @@ class Host:
             "sessionId": self._engine.chat.session_id,
             "serving": serving,
         }
-        write_file(self.run_file, encode(record))
+        try:
+            write_file(self.run_file, encode(record))
+        except OSError as error:  # windows work without it
+            log.warning("cannot write %s: %s", self.run_file, error)
 
     async def start(self) -> str:
         """Serve the main port, and return its origin."""
         await asyncio.shield(self._begin())
+        if not os.path.exists(self.run_file):
+            self._announce(serving=True)
         return origin_at(self._main_socket())
 
     async def origin_of(self, unique: Unique) -> str:
