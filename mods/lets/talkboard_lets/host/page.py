@@ -1,5 +1,6 @@
 """The routes that a window's page talks through."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
@@ -18,8 +19,10 @@ if TYPE_CHECKING:
     from ..engine import Engine
 
 MAX_EVENT_BYTES = MIB
+MAX_EVENTS = 5000  # in one post; the SDK queues no more
 KEEP_ALIVE_SECONDS = 15
 _REFUSALS_LISTED = 20
+_EVENTS_A_TURN = 50
 
 
 class _Stream(StreamingResponse):
@@ -87,8 +90,12 @@ async def event(engine: "Engine", request: Request, window: Window) -> Response:
         isinstance(raw, dict) and raw.get("type") in saving for raw in batch
     ):
         raise too_large
+    if len(batch) > MAX_EVENTS:
+        raise Refusal(f"a post holds at most {MAX_EVENTS:,} events", 413)
     refused = []
-    for raw in batch:
+    for number, raw in enumerate(batch, 1):
+        if number % _EVENTS_A_TURN == 0:
+            await asyncio.sleep(0)  # some events write files, and the chat's tools must not wait for all
         try:
             engine.receive(window, raw)
         except Refusal as refusal:

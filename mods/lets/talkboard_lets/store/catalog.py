@@ -5,10 +5,13 @@ from typing import Any
 
 import msgspec
 
-from ..data import Json, Refusal, decode, now_ms, shaped
+from ..data import MIB, Json, Refusal, decode, now_ms, shaped
 from ..home import StoreConfig, editing, read_config, read_json, write_json
 from ..manifest import NAME
 from . import git
+
+MAX_INDEX_BYTES = 4 * MIB
+_PROBLEMS_LISTED = 20
 
 
 class Listing(msgspec.Struct, rename="camel", omit_defaults=True):
@@ -66,7 +69,7 @@ class Catalog:
         report, copy = {"store": store.name, "repo": store.repo}, self._copy(store)
         try:
             with git.fetched(git.address(store.repo) or store.repo) as commit:
-                index = decode(commit.read("index.json"))
+                index = decode(commit.read("index.json", MAX_INDEX_BYTES))
             if not (
                 isinstance(index, dict) and index.get("lip") == 1 and isinstance(index.get("uniques"), list)
             ):
@@ -80,7 +83,7 @@ class Catalog:
             except Refusal as refusal:
                 problems.append(f"entry {number}: {refusal}")
         write_json(copy, {"repo": store.repo, "at": now_ms(), "uniques": listings})
-        return {**report, "ok": True, "problems": problems, "uniques": len(listings)}
+        return {**report, "ok": True, "problems": problems[:_PROBLEMS_LISTED], "uniques": len(listings)}
 
     def _listings(self) -> list[Json]:
         stores = read_config(self.home).stores

@@ -2,12 +2,15 @@
 
 import os
 import re
+import shutil
+import signal
 import subprocess
-import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from ..browser import outside_environment
 from ..data import MIB, Refusal
@@ -15,6 +18,8 @@ from ..data import MIB, Refusal
 MAX_FILES = 2000
 MAX_BYTES = 50 * MIB
 TIMEOUT_SECONDS = 120
+_LISTING_BYTES = 2 * MIB  # a tiny repository can hold billions of copies of one folder
+_OF_GIT = re.compile(r"(?i)(^|/)\.git")
 _REMOTE = ("https://", "git@", "ssh://")
 
 
@@ -33,24 +38,34 @@ def address(text: str) -> str | None:
     return None
 
 
-def _git(folder: Path, *args: str, stdin: bytes = b"") -> bytes:
+def _git(folder: Path, *args: str, stdin: bytes = b"", most: int = -1) -> bytes:
+    """What git prints. Once that reaches `most` bytes, it is stopped."""
     environment = outside_environment() | {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "https:ssh:file"}
-    try:
-        done = subprocess.run(
+    if not shutil.which("git"):
+        raise Refusal("the store needs git, which is not installed")
+    with TemporaryFile() as given, TemporaryFile() as said, ThreadPoolExecutor(1) as reader:
+        given.write(stdin)
+        given.seek(0)
+        git = subprocess.Popen(
             ["git", f"--git-dir={folder}", *args],
-            input=stdin,
-            capture_output=True,
+            stdin=given,
+            stdout=subprocess.PIPE,
+            stderr=said,
             env=environment,
-            timeout=TIMEOUT_SECONDS,
             start_new_session=True,  # so that ssh cannot prompt on the chat's terminal
         )
-    except FileNotFoundError:
-        raise Refusal("the store needs git, which is not installed") from None
-    except subprocess.TimeoutExpired:
-        raise Refusal(f"git {args[0]} took more than {TIMEOUT_SECONDS} s") from None
-    if done.returncode:
-        raise Refusal(f"git {args[0]} failed: {' '.join(done.stderr.decode(errors='replace').split())[:300]}")
-    return done.stdout
+        with git:
+            assert git.stdout
+            try:
+                output: bytes = reader.submit(git.stdout.read, most).result(TIMEOUT_SECONDS)
+            except TimeoutError:
+                os.killpg(git.pid, signal.SIGKILL)  # with the ssh or https helper that it waits for
+                raise Refusal(f"git {args[0]} took more than {TIMEOUT_SECONDS} s") from None
+        if git.returncode and len(output) != most:
+            said.seek(0)
+            cause = " ".join(said.read(MIB).decode(errors="replace").split())[:300]
+            raise Refusal(f"git {args[0]} failed: {cause}")
+    return output
 
 
 class Commit:
@@ -60,19 +75,23 @@ class Commit:
         self._folder = folder
         self.sha = sha
 
-    def read(self, path: str) -> bytes:
-        """One small file."""
-        if int(_git(self._folder, "cat-file", "-s", f"{self.sha}:{path}")) > MAX_BYTES:
-            raise Refusal(f"{path} is larger than {MAX_BYTES // MIB} MiB")
-        return _git(self._folder, "cat-file", "blob", f"{self.sha}:{path}")
+    def read(self, path: str, most: int) -> bytes:
+        """One file of at most `most` bytes."""
+        content = _git(self._folder, "cat-file", "blob", f"{self.sha}:{path}", most=most + 1)
+        if len(content) > most:
+            raise Refusal(f"it is larger than {most // MIB} MiB")
+        return content
 
     def files(self, path: str) -> tuple[dict[str, bytes], list[str]]:
         """The files under `path`, without `.git*`, and why any were left out. A link becomes its target."""
         tree = _git(self._folder, "rev-parse", "--verify", f"{self.sha}:{path}").decode().strip()
-        listing = _git(self._folder, "ls-tree", "-rz", "--name-only", tree).decode(errors="replace")
-        names = [name for name in listing.split("\0") if name and not re.search(r"(?i)(^|/)\.git", name)]
-        if len(names) > MAX_FILES:
-            raise Refusal(f"a unique holds at most {MAX_FILES} files, and this one has {len(names)}")
+        listing = _git(self._folder, "ls-tree", "-rtz", tree, most=_LISTING_BYTES)
+        entries = (entry.partition("\t") for entry in listing.decode(errors="replace").split("\0"))
+        names = [
+            name for kind, _, name in entries if name and " tree " not in kind and not _OF_GIT.search(name)
+        ]
+        if len(names) > MAX_FILES or len(listing) == _LISTING_BYTES:
+            raise Refusal(f"a unique holds at most {MAX_FILES} files, and this one has more")
         problems = [f"{name!r} is not a safe file name" for name in names if not _is_safe(name)]
         blobs: dict[str, bytes] = {}
         answers = self._batch(
@@ -113,23 +132,16 @@ def fetched(repo: str, ref: str = "", sha: str = "") -> Iterator[Commit]:
         raise Refusal(f"{ref} is not a branch or tag")
     if not repo.isprintable():
         raise Refusal(f"{repo!r} is not a repository's address")
-    with tempfile.TemporaryDirectory(prefix="lets-git-") as name:
+    with TemporaryDirectory(prefix="lets-git-") as name:
         folder = Path(name)
         _git(folder, "init", "--quiet", "--bare", "--template=")
-        if 0 < len(sha) < 40:  # only a whole hash can be asked for by itself
-            _git(folder, "fetch", "--quiet", "--no-tags", "--no-auto-gc", "--", repo, "+refs/*:refs/theirs/*")
-        else:
-            _git(
-                folder,
-                "fetch",
-                "--quiet",
-                "--no-tags",
-                "--no-auto-gc",
-                "--depth=1",
-                "--",
-                repo,
-                sha or ref or "HEAD",
-            )
+        short = 0 < len(sha) < 40  # only a whole hash can be asked for by itself
+        wanted = (
+            ["--", repo, "+refs/*:refs/theirs/*"]
+            if short
+            else ["--depth=1", "--", repo, sha or ref or "HEAD"]
+        )
+        _git(folder, "fetch", "--quiet", "--no-tags", "--no-auto-gc", *wanted)
         found = _git(folder, "rev-parse", "--verify", f"{sha or 'FETCH_HEAD'}^{{commit}}").decode().strip()
         if not found.startswith(sha):
             raise Refusal(f"{repo} gave the commit {found}, not {sha}")
