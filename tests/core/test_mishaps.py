@@ -1,11 +1,13 @@
 """Calls that fail and news that comes late lose nothing, and make no note fail."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from rig.records import Message
-from rig.world import Board
+from rig.world import PROJECT, Board
 from talkboard_core.kernel import Away, Refused
-from talkboard_wire.files import Grep, Read
+from talkboard_wire.files import Folder, Follow, Grep, Look, Read
 from talkboard_wire.plans import Submit
 from talkboard_wire.relay import Relay
 
@@ -151,3 +153,81 @@ def test_a_queued_note_dies_with_its_process_although_the_relay_never_reported(w
     bob.close()
     bob.resume()
     assert view.arrow(alice, bob)["state"] == "failed"
+
+
+@pytest.fixture(params=[Away(), Refused("Too many open files.")], ids=["lost", "refused"])
+def outage(request, world):
+    """`with outage(kind)`: such calls fail for a while, though the stream stays open."""
+
+    def fail(call):
+        raise request.param
+
+    @contextmanager
+    def during(kind):
+        answer, world.answers[kind] = world.answers[kind], fail
+        yield
+        world.wait(20)
+        world.answers[kind] = answer
+        world.wait(60)
+
+    return during
+
+
+def test_a_chat_is_followed_after_an_outage(world, view, outage):
+    with outage(Follow):
+        chat = world.chat("alice")
+        chat.reply("Done")
+        assert view.card(chat)["chat"]["detail"] is None
+    assert view.card(chat)["chat"]["detail"] == "Done"
+
+
+def test_a_message_is_shown_after_an_outage(world, outage):
+    alice, bob = world.chat("alice"), world.chat("bob")
+    bob.receive(alice.send(bob, "Hello"))
+    alice.reply("Filler " * 100_000)
+    alice.reply("Done")
+    view = Board(world.browser())
+    with outage(Read):
+        assert texts(view, alice, bob) == [None]
+    assert texts(view, alice, bob) == ["Hello"]
+
+
+def test_tokens_are_counted_after_an_outage(world, view, outage):
+    chat = world.chat("alice")
+    chat.reply("Done", output=7)
+    card = view.card(chat)["id"]
+    with outage(Grep):
+        assert view.see("card_spend", card=card)["counted"] == 0
+    spent = view.see("card_spend", card=card)
+    assert (spent["counted"], spent["tokens"]["output"]) == (None, 7)
+
+
+def test_a_chat_in_a_worktree_gets_its_card_after_an_outage(world, view, outage):
+    world.folders["/work/tree"] = Folder("/work/tree", checkout="/work/tree", main_checkout=PROJECT)
+    with outage(Look):
+        world.chat("alice", cwd="/work/tree")
+        assert view.titles == []
+    assert view.titles == ["alice"]
+
+
+def test_a_folder_is_looked_at_again_when_the_bridge_comes_back(world, view):
+    world.folders[PROJECT] = Folder(PROJECT, problem="There is no such folder.")
+    assert view.see()["problem"] == "There is no such folder."
+    world.stop()
+    del world.folders[PROJECT]
+    world.start()
+    assert view.see()["problem"] is None
+
+
+def test_a_call_that_keeps_failing_is_tried_once_a_minute(world, view):
+    def refuse(call):
+        raise Refused("It cannot be read.")
+
+    chat = world.chat("alice")
+    chat.prompt("Hello")
+    world.answers[Grep] = refuse
+    view.see("card_spend", card=view.card(chat)["id"])
+    world.wait(600)
+    world.calls.clear()
+    world.wait(600)
+    assert 9 <= len(world.calls) <= 11

@@ -102,6 +102,7 @@ class World:
         self.answers = {
             files.Read: lambda call: [bytes(self._file(path)[start:end]) for path, start, end in call.ranges],
             files.Grep: self._grep,
+            files.Follow: lambda call: None,
             files.ListTranscripts: lambda call: [
                 files.FileStat(path, len(self.files[path]), self.modified[id])
                 for id, path in self.paths.items()
@@ -368,16 +369,16 @@ class Browser:
         kind = next(kind for kind in codec.CALLS if route == f"/api/{codec.tag(kind)}")
         call = msgspec.msgpack.decode(body, type=kind[codec.ANY_VERB] if kind is plans.Submit else kind)
         self.world.calls.append(call)
-        if kind is files.Follow:
-            self.sent = {id: said for id, said in self.sent.items() if id not in call.stop}
-            self.sent |= dict.fromkeys(call.start)
-            return 200, msgspec.msgpack.encode(None)
         try:
-            return 200, msgspec.msgpack.encode(self.world.answers[kind](call))
+            answer = self.world.answers[kind](call)
         except Away:
             return 0, b""
         except Refused as error:
             return 422, str(error).encode()
+        if kind is files.Follow:
+            self.sent = {id: said for id, said in self.sent.items() if id not in call.stop}
+            self.sent |= dict.fromkeys(call.start)
+        return 200, msgspec.msgpack.encode(answer)
 
 
 class Board:

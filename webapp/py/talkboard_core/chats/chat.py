@@ -11,9 +11,10 @@ from talkboard_core.chats.shapes import ChatView, Kind
 from talkboard_core.chats.status import Status, status
 from talkboard_core.kernel import Core, Service, Table, memo
 from talkboard_core.transcripts import words
-from talkboard_core.transcripts.follow import Transcript, Transcripts
+from talkboard_core.transcripts.follow import Transcripts
 from talkboard_core.transcripts.now import Now
 from talkboard_core.transcripts.records import milliseconds
+from talkboard_core.transcripts.transcript import Transcript
 
 
 class Past(msgspec.Struct, frozen=True):

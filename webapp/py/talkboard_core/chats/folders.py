@@ -33,18 +33,21 @@ class Folders(Service):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._known: Table[str, Folder] = Table()
+        self._fresh: Table[str, bool] = Table()  # looked at since the bridge was last away
         self._asked: set[str] = set()
         self._wanted: list[str] = []
+        core.on_loss(self._doubt)
 
     def look(self, folder: str) -> Folder | None:
         """A folder's real path and checkout; None until the bridge has answered."""
-        known = self._known.get(folder)
-        if not known and folder and self.core.live.get() and folder not in self._asked:
-            if not self._wanted:
-                self.core.spawn(self._ask())
-            self._asked.add(folder)
-            self._wanted.append(folder)
-        return known
+        if folder and not self._fresh.get(folder) and self.core.live.get():
+            self.core.again.read()
+            if folder not in self._asked:
+                if not self._wanted:
+                    self.core.spawn(self._ask())
+                self._asked.add(folder)
+                self._wanted.append(folder)
+        return self._known.get(folder)
 
     def belongs(self, folder: str, board_folder: str) -> bool:
         """Whether a chat in `folder` is in the board's folder, below it, or in a worktree of it."""
@@ -82,10 +85,15 @@ class Folders(Service):
             raise Refused(folder.problem)
         return folder
 
+    def _doubt(self) -> None:
+        for folder in self._fresh.keys():
+            self._fresh.set(folder, None)
+
     async def _ask(self) -> None:
         wanted, self._wanted = self._wanted, []
         try:
             for folder, answer in zip(wanted, await self.core.call(Look(wanted)), strict=True):
                 self._known.set(folder, answer)
+                self._fresh.set(folder, True)
         finally:
             self._asked -= set(wanted)

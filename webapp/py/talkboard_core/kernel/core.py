@@ -25,6 +25,7 @@ E = TypeVar("E", bound=Event)
 S = TypeVar("S", bound="Service")
 
 MAX_STEPS = 200_000  # work caused by one event; more is a loop of reactions
+FIRST_RETRY, LAST_RETRY = 1000, 60_000
 
 
 class Service:
@@ -43,6 +44,9 @@ class Core:
         self.hello: Value[Hello | None] = Value(None)
         self.live = Value(False)  # the stream is open and in sync
         self.ready = Value(False)  # there is something to show, live or remembered
+        self.again = Signal()  # changes a while after a call has failed, for those who should then try again
+        self._retry_at, self._retry_after = 0, FIRST_RETRY
+        self._retry: Promise[None] | None = None
         self._effects: list[Effect] = []
         self._services: dict[type[Service], Service] = {}
         self._handlers: defaultdict[type[Event], list[Callable[[Any], object]]] = defaultdict(list)
@@ -212,6 +216,7 @@ class Core:
         route, body = f"/api/{codec.tag(type(call))}", msgspec.msgpack.encode(call)
         status, reply = await self._ask(lambda id: Post(id, route, body))
         if status != 200:
+            self._failed()
             raise Refused(reply.decode(errors="replace")) if status else Away()
         return cast("T", codec.reply_decoder(type(call)).decode(reply))
 
@@ -238,6 +243,16 @@ class Core:
             return str(error)
         self._effects.append(Fault("".join(traceback.format_exception(error))))
         return f"Something went wrong in talkboard: {type(error).__name__}: {error}"
+
+    def _failed(self) -> None:
+        """Have `again` change: soon, or later and later while calls keep failing."""
+        if self._retry and not self._retry.done:
+            return
+        repeated = self.now < self._retry_at + self._retry_after
+        self._retry_after = min(2 * self._retry_after, LAST_RETRY) if repeated else FIRST_RETRY
+        self._retry_at = self.now + self._retry_after
+        self._retry = self.spawn(self.sleep(self._retry_after))
+        self._retry.then(self.again.changed)
 
     def _ask(self, effect: Callable[[int], Effect]) -> Promise[tuple[int, bytes]]:
         id = next(self._ids)

@@ -13,7 +13,7 @@ from talkboard_core.reading.shapes import CallState, ChatEntry, ChatLog
 from talkboard_core.reading.walk import Source
 from talkboard_core.reading.window import window
 from talkboard_core.talking.mods import Mods
-from talkboard_core.transcripts.follow import Transcript
+from talkboard_core.transcripts.transcript import Transcript
 
 _ASKED_BY: dict[str | None, str] = {"question": "AskUserQuestion", "plan": "ExitPlanMode"}
 _NOT_TYPED = ("<", "[Cross-session")

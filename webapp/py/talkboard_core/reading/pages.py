@@ -7,8 +7,7 @@ from typing import NamedTuple
 from talkboard_core.kernel import Away, Core, Refused, Service, Signal, resource
 from talkboard_core.reading.rows import UNCHAINED, Row, row_of
 from talkboard_core.transcripts.fold import Splitter
-from talkboard_core.transcripts.follow import Transcripts
-from talkboard_wire.files import INLINE_BYTES, Found, Grep, Grew
+from talkboard_wire.files import INLINE_BYTES, Grep, Grew
 
 PAGE_BYTES = 512 * 1024
 RETRY = 2000
@@ -109,13 +108,3 @@ class Page:
 @resource
 def page(core: Core, file: File, index: int) -> Page:
     return Page(core, file.path, index)
-
-
-async def scan(core: Core, call: Grep) -> Found:
-    """Search a slice of history, taking turns with all else that does."""
-    transcripts = core[Transcripts]
-    await transcripts.turn_to_scan()
-    try:
-        return await core.call(call)
-    finally:
-        transcripts.scans.set(transcripts.scans.get() - 1)

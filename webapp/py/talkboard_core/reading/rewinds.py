@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from talkboard_core.kernel import Core, Refused, Service, Table
-from talkboard_core.reading.pages import RETRY, File
+from talkboard_core.kernel import Core, Service, Table
+from talkboard_core.reading.pages import File
 from talkboard_core.reading.rows import UNCHAINED, Row, link_of, row_of
 from talkboard_core.transcripts.records import ECHOES
 from talkboard_wire.files import Grep
@@ -39,6 +39,7 @@ class Rewinds(Service):
         key = file, row.offset
         if self._judged.get(key):
             return True
+        self.core.again.read()
         if self.core.live.get() and key not in self._asked:
             self._asked.add(key)
             self.core.spawn(self._judge(file, row))
@@ -50,13 +51,9 @@ class Rewinds(Service):
             parent = await self._find(file.path, row.parent or "", row.offset)
             if parent is not None and (cut := await self._first_prompt(file.path, parent + 1, row)):
                 self.add(file, Span(cut, row.offset))
-        except Refused:
-            await self.core.sleep(RETRY)
-            self._asked.discard(key)
-            self._judged.set(key, False if self._judged.get(key) is None else None)
-        else:
-            self._asked.discard(key)
             self._judged.set(key, True)
+        finally:
+            self._asked.discard(key)
 
     async def _find(self, path: str, uuid: str, before: int) -> int | None:
         end, reach = before, FIRST_LOOK

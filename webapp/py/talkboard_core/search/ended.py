@@ -9,12 +9,12 @@ from talkboard_core.boards.service import Boards
 from talkboard_core.chats.chat import Chats
 from talkboard_core.chats.folders import within
 from talkboard_core.kernel import Core, Refused, Signal, Value, View, resource, topic
-from talkboard_core.reading.pages import scan
 from talkboard_core.reading.rewinds import RESULT
 from talkboard_core.reading.rows import name_of
 from talkboard_core.search.text import fold, words_of
 from talkboard_core.transcripts.facts import Facts
-from talkboard_core.transcripts.follow import OPENING
+from talkboard_core.transcripts.follow import Transcripts
+from talkboard_core.transcripts.history import OPENING
 from talkboard_core.transcripts.records import ECHOES, parse
 from talkboard_wire.files import FileStat, Grep, ListTranscripts
 
@@ -88,16 +88,17 @@ class Archive:
             self.complete.set(True)
 
     async def _label(self, file: FileStat) -> _Label:
+        scan = self._core[Transcripts].scan
         facts, folder, size, position = Facts(), "", file.size or 0, 0
         while not facts.first_prompt and position < min(size, OPENING):
             call = Grep(file.path, position, OPENING, [b'"user"'], [*ECHOES, RESULT], 8192)
-            found = await scan(self._core, call)
+            found = await scan(call)
             for offset, line in found.lines:
                 if record := parse(line):
                     facts.add_opening(record, offset)
                     folder = folder or record.cwd or ""
             position = found.end if found.lines else size
-        titles = await scan(self._core, Grep(file.path, max(0, size - TITLE_BYTES), size, _TITLES, ECHOES))
+        titles = await scan(Grep(file.path, max(0, size - TITLE_BYTES), size, _TITLES, ECHOES))
         for offset, line in titles.lines:
             if record := parse(line):
                 facts.add(record, offset)

@@ -7,7 +7,7 @@ import msgspec
 from talkboard_core.kernel import Core, Refused, Service, Signal, Value, resource
 from talkboard_core.reading.conversation import source_of
 from talkboard_core.reading.entries import entries_of
-from talkboard_core.reading.pages import RETRY, File, scan
+from talkboard_core.reading.pages import RETRY, File
 from talkboard_core.reading.rewinds import RESULT, Rewinds, Span
 from talkboard_core.reading.shapes import ChatEntry
 from talkboard_core.reading.voices import attributed
@@ -169,7 +169,7 @@ class Extract:
     async def _slice(self, file: File, end: int) -> None:
         start = self._index.end
         call = Grep(file.path, start, min(end, start + SLICE), NEEDLES, UNLESS, SLICE_ANSWER)
-        found = await scan(self._core, call)
+        found = await self._core[Transcripts].scan(call)
         if self._closed:
             return
         messages = []

@@ -9,6 +9,8 @@ import msgspec
 from talkboard_core.kernel import Core, Signal, Value
 from talkboard_core.spend.replies import PAGE_ROWS, Claims, Replies, rows_of
 from talkboard_core.spend.trail import NEEDLES, Sweep, Trail
+from talkboard_core.transcripts.follow import Transcripts
+from talkboard_core.transcripts.history import Searcher
 from talkboard_core.transcripts.records import ECHOES
 from talkboard_wire.files import LINE_BYTES, Grep, Read
 
@@ -110,6 +112,7 @@ class Book:
         before, extent = self._extent, self._locate() if self._core.live.get() else None
         self._extent = extent
         self.whole.get()
+        self._core.again.read()
         if not extent:
             return
         if not before or before.generation != extent.generation or extent.size < before.size:
@@ -161,7 +164,7 @@ class Book:
         if not (extent := self._extent) or not self.behind:
             return
         state, end = self._state, min(extent.size, max(self._state.end, self._reached) + SLICE)
-        sweep, state.end = await self._sweep(extent.path, state.end, end)
+        sweep, state.end = await self._sweep(self._core.call, extent.path, state.end, end)
         if state is self._state:
             self._reached = end
             state.open_calls = extent.open_calls if end == extent.size else None
@@ -172,15 +175,15 @@ class Book:
         if not self._extent or not self.wants_history:
             return
         state, start = self._state, max(0, self._state.start - SLICE)
-        sweep, _ = await self._sweep(self._extent.path, start, state.start)
+        sweep, _ = await self._sweep(self._core[Transcripts].scan, self._extent.path, start, state.start)
         if state is self._state:
             state.start = start
             self._finish(sweep, history=True)
 
-    async def _sweep(self, path: str, position: int, end: int) -> tuple[Sweep, int]:
+    async def _sweep(self, grep: Searcher, path: str, position: int, end: int) -> tuple[Sweep, int]:
         state, sweep = self._state, Sweep()
         while position < end:
-            found = await self._core.call(Grep(path, position, end, NEEDLES, ECHOES, ANSWER))
+            found = await grep(Grep(path, position, end, NEEDLES, ECHOES, ANSWER))
             if state is not self._state or found.end <= position:
                 break
             for offset, line in found.lines:

@@ -38,7 +38,7 @@ class _Queue:
             await self._core.sleep(self._pause)
             while self._books:
                 del self._books[book := next(iter(self._books))]
-                with suppress(Refused):  # it is offered again when its file changes or the bridge is back
+                with suppress(Refused):  # it is offered again when its file changes, or in a while
                     await self._read(book)
         finally:
             self._running = False
@@ -120,6 +120,7 @@ class Counting(Service):
     def _found_beside(self, session: str) -> bool:
         if not self.book(session, "").trail.agents_beside or self._beside.get(session) is not None:
             return True
+        self.core.again.read()
         if self.core.live.get() and session not in self._asked_beside and (extent := self._extent(session)):
             self._asked_beside.add(session)
             self.core.spawn(self._look_beside(session, extent.path.rpartition("/")[0]))
@@ -148,10 +149,5 @@ class Counting(Service):
         self._offer(book)
 
     async def _read_back(self, book: Book) -> None:
-        transcripts = self.core[Transcripts]
-        await transcripts.turn_to_scan()
-        try:
-            await book.read_back()
-        finally:
-            transcripts.scans.set(transcripts.scans.get() - 1)
+        await book.read_back()
         self._offer(book)

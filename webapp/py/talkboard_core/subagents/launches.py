@@ -4,15 +4,15 @@ from typing import Any
 
 import msgspec
 
-from talkboard_core.kernel import Core, Refused, Signal, Value, resource
+from talkboard_core.kernel import Core, Signal, Value, resource
 from talkboard_core.reading.entries import input_blocks
-from talkboard_core.reading.pages import RETRY, File, scan
+from talkboard_core.reading.pages import File
 from talkboard_core.reading.rows import declined
 from talkboard_core.subagents.shapes import RunState
 from talkboard_core.transcripts import words
-from talkboard_core.transcripts.follow import SLICE, SLICE_ANSWER, Transcripts
-from talkboard_core.transcripts.records import ECHOES, Block, Record, fields_of, parse, text_of
-from talkboard_wire.files import Grep
+from talkboard_core.transcripts.follow import Transcripts
+from talkboard_core.transcripts.records import Block, Record, fields_of, parse, text_of
+from talkboard_core.transcripts.trawl import Lines, Trawl
 
 TOOLS = ("Agent", "Task", "Workflow")
 NEEDLES = [
@@ -73,8 +73,7 @@ class Launches:
         self._core, self._session, self._file = core, session, file
         self._found: dict[str, Launch] = {}
         self._changed = Signal()
-        self._end = Value(0)
-        self._busy = Value(False)
+        self._trawl = Trawl(core, 0, NEEDLES, self._take)
         self.complete = Value(False)  # history has been searched
         self.close = core.react(self._keep_up)
 
@@ -83,27 +82,14 @@ class Launches:
         return list(self._found.values())
 
     def _keep_up(self) -> None:
-        end = self._core[Transcripts].get(self._session).end
-        if end <= self._end.get():
+        if self._trawl.reach(self._file.path, self._core[Transcripts].get(self._session).end):
             self.complete.set(True)
-        elif self._core.live.get() and not self._busy.get():
-            self._busy.set(True)
-            self._core.spawn(self._search(self._end.get(), end))
 
-    async def _search(self, start: int, end: int) -> None:
-        try:
-            call = Grep(self._file.path, start, min(end, start + SLICE), NEEDLES, ECHOES, SLICE_ANSWER)
-            found = await (scan(self._core, call) if end - start > SLICE_ANSWER else self._core.call(call))
-            for offset, line in found.lines:
-                if (record := parse(line)) and not record.is_sidechain:
-                    self._add(record, offset)
-            if found.lines:
-                self._changed.changed()
-            self._end.set(found.end if found.end > start else end)
-        except Refused:
-            await self._core.sleep(RETRY)
-        finally:
-            self._busy.set(False)
+    def _take(self, lines: Lines) -> None:
+        for offset, line in lines:
+            if (record := parse(line)) and not record.is_sidechain:
+                self._add(record, offset)
+        self._changed.changed()
 
     def _add(self, record: Record, offset: int) -> None:
         for block in record.blocks:

@@ -13,7 +13,7 @@ from talkboard_core.subagents.launches import ENDINGS, Launch, launches, number_
 from talkboard_core.subagents.shapes import RunState, Subagent
 from talkboard_core.subagents.sides import Sides, small_files
 from talkboard_core.transcripts import words
-from talkboard_core.transcripts.follow import Transcript
+from talkboard_core.transcripts.transcript import Transcript
 
 _AGENT_FILE = re.compile(r"subagents/(?:workflows/([^/]+)/)?agent-([^/]+)\.jsonl")
 

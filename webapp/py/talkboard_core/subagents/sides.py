@@ -6,7 +6,6 @@ from typing import Any
 from msgspec import Raw
 
 from talkboard_core.kernel import Core, Refused, Service, Table, resource
-from talkboard_core.reading.pages import RETRY
 from talkboard_core.transcripts.records import fields_of
 from talkboard_wire.files import FileStat, Read, SideFiles
 
@@ -47,6 +46,7 @@ class SmallFiles:
             return []
         read, objects = self._read.get(name) or (None, None)
         if read != file and self._core.live.get():
+            self._core.again.read()
             self._wanted[name] = file
             if not self._fetching:
                 self._fetching = True
@@ -59,7 +59,6 @@ class SmallFiles:
                 contents = await self._core.call(Read([(file.path, 0, SMALL_BYTES) for _, file in batch]))
             except Refused:
                 contents = []
-                await self._core.sleep(RETRY)
             for (name, file), data in zip(batch, contents, strict=False):
                 parts = data.split(b"\n") if name.endswith(".jsonl") else [data]
                 objects = (fields_of(Raw(part)).items() for part in parts)

@@ -1,52 +1,43 @@
 """Where a subagent's own transcript is: in the session's folder, beside the chat's, or inside it."""
 
-from talkboard_core.kernel import Core, Refused, Value, resource
+from talkboard_core.kernel import Core, Value, resource
 from talkboard_core.reading.conversation import source_of
-from talkboard_core.reading.pages import RETRY, File
+from talkboard_core.reading.pages import File
 from talkboard_core.reading.rows import link_of
 from talkboard_core.reading.walk import Source
 from talkboard_core.subagents.roster import Member
 from talkboard_core.subagents.sides import Sides
 from talkboard_core.transcripts.follow import Transcripts
-from talkboard_core.transcripts.records import ECHOES, parse, text_of
-from talkboard_wire.files import Grep
+from talkboard_core.transcripts.records import parse, text_of
+from talkboard_core.transcripts.trawl import Lines, Trawl
 
 
 class Thread:
     """The lines of a chat's file that descend from the sidechain prompt that begins with `task`."""
 
     def __init__(self, core: Core, file: File, start: int, task: str) -> None:
-        self._core, self._file, self._task = core, file, task
+        self._path, self._task = file.path, task
         self._uuids: set[str] = set()
-        self._busy = Value(False)
-        self._reached = Value(start)
-        self._offsets: Value[frozenset[int] | None] = Value(None)
+        self._offsets: Value[frozenset[int]] = Value(frozenset())
+        self._trawl = Trawl(core, start, [b'"isSidechain":true'], self._take)
+        self._searched = False
 
     def close(self) -> None:
         self._uuids.clear()
 
     def offsets(self, end: int) -> frozenset[int] | None:
         """None until the file has been searched once."""
-        if self._reached.get() < end and not self._busy.get() and self._core.live.get():
-            self._busy.set(True)
-            self._core.spawn(self._search(end))
-        return self._offsets.get()
+        self._searched |= self._trawl.reach(self._path, end)
+        return self._offsets.get() if self._searched else None
 
-    async def _search(self, end: int) -> None:
-        start, offsets = self._reached.get(), set(self._offsets.get() or ())
-        try:
-            found = await self._core.call(Grep(self._file.path, start, end, [b'"isSidechain":true'], ECHOES))
-            for offset, line in found.lines:
-                link = link_of(line)
-                if link.uuid and (link.parent_uuid in self._uuids or (not offsets and self._begins(line))):
-                    self._uuids.add(link.uuid)
-                    offsets.add(offset)
-            self._offsets.set(frozenset(offsets))
-            self._reached.set(found.end if found.end > start else end)
-        except Refused:
-            await self._core.sleep(RETRY)
-        finally:
-            self._busy.set(False)
+    def _take(self, lines: Lines) -> None:
+        offsets = set(self._offsets.get())
+        for offset, line in lines:
+            link = link_of(line)
+            if link.uuid and (link.parent_uuid in self._uuids or (not offsets and self._begins(line))):
+                self._uuids.add(link.uuid)
+                offsets.add(offset)
+        self._offsets.set(frozenset(offsets))
 
     def _begins(self, line: bytes) -> bool:
         record = parse(line)

@@ -63,7 +63,7 @@ def _of_prompt(core: Core, sent: Sent, leg: Leg, claimed: set[tuple[str, int | N
 
     if step and step.progress == "failed":
         return Fate("lost", step.problem)
-    searched = known and all(each.complete for each in searches.values())
+    searched = known and all(each.complete() for each in searches.values())
     if step and step.progress == "done":
         lost = why_lost(chat, step.ended or 0)
         return Fate("lost", lost) if lost and searched else Fate("unread")

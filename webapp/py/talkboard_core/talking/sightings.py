@@ -2,11 +2,10 @@
 
 import re
 
-from talkboard_core.kernel import Core, Refused, Value, resource
-from talkboard_core.reading.pages import RETRY
-from talkboard_core.transcripts.follow import Transcript, Transcripts
-from talkboard_core.transcripts.records import ECHOES, Record, parse, text_of
-from talkboard_wire.files import Grep
+from talkboard_core.kernel import Core, Value, resource
+from talkboard_core.transcripts.follow import Transcripts
+from talkboard_core.transcripts.records import Record, parse, text_of
+from talkboard_core.transcripts.trawl import Lines, Trawl
 
 MARK_CHARACTERS = 200
 
@@ -33,44 +32,26 @@ def is_prompt(record: Record, mark: str) -> bool:
 
 
 class Search:
-    """`offsets` are those of the prompts with one mark, in the part of a transcript before `end`."""
+    """`offsets` are those of the prompts with one mark that have been found so far."""
 
     def __init__(self, core: Core, session: str, start: int, mark: str) -> None:
         self.offsets: Value[tuple[int, ...]] = Value(())
-        self.end = Value(start)
         self._core, self._session, self._mark = core, session, mark
         # Plain letters and digits are the same in the file, however it escapes the rest.
-        self._needle = max(re.findall("[A-Za-z0-9]+", mark), key=len, default="user").encode()
-        self._busy = Value(False)
-        self.close = core.react(self._keep_up)
+        needle = max(re.findall("[A-Za-z0-9]+", mark), key=len, default="user").encode()
+        self._trawl = Trawl(core, start, [needle], self._take)
+        self.close = core.react(self.complete)
 
-    @property
     def complete(self) -> bool:
         """Whether all that has been written has been searched."""
-        return self._transcript.loaded and self.end.get() >= self._transcript.end
+        transcript = self._core[Transcripts].get(self._session)
+        if transcript.file and transcript.path:
+            return self._trawl.reach(transcript.path, transcript.end)
+        return transcript.loaded
 
-    @property
-    def _transcript(self) -> Transcript:
-        return self._core[Transcripts].get(self._session)
-
-    def _keep_up(self) -> None:
-        end, path = self._transcript.end, self._transcript.file and self._transcript.path
-        if path and end > self.end.get() and self._core.live.get() and not self._busy.get():
-            self._busy.set(True)
-            self._core.spawn(self._search(path, end))
-
-    async def _search(self, path: str, end: int) -> None:
-        start = self.end.get()
-        try:
-            found = await self._core.call(Grep(path, start, end, [self._needle], ECHOES))
-            records = ((offset, parse(line)) for offset, line in found.lines)
-            seen = [offset for offset, record in records if record and is_prompt(record, self._mark)]
-            self.offsets.set((*self.offsets.get(), *seen))
-            self.end.set(found.end if found.end > start else end)
-        except Refused:
-            await self._core.sleep(RETRY)
-        finally:
-            self._busy.set(False)
+    def _take(self, lines: Lines) -> None:
+        seen = [at for at, line in lines if (record := parse(line)) and is_prompt(record, self._mark)]
+        self.offsets.set((*self.offsets.get(), *seen))
 
 
 @resource

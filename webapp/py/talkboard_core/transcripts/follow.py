@@ -1,275 +1,15 @@
-"""Keeping a transcript's fold up to date: the tail first, then history behind it, then only new bytes."""
+"""Which transcripts are followed, and whose turn it is to search one."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from zlib import crc32
+from collections import deque
 
-from talkboard_core.kernel import Core, Refused, Service, Signal, Value, resource
-from talkboard_core.transcripts import history
-from talkboard_core.transcripts.facts import Facts
-from talkboard_core.transcripts.fold import Fold, Splitter
-from talkboard_core.transcripts.history import OPENING, SLICE, SLICE_ANSWER
-from talkboard_core.transcripts.mail import Mail
-from talkboard_core.transcripts.now import Now
-from talkboard_core.transcripts.records import Record, parse
-from talkboard_wire.files import INLINE_BYTES, LINE_BYTES, Follow, Grew, Read
+from talkboard_core.kernel import Core, Refused, Service, Signal, resource
+from talkboard_core.kernel.tasks import Promise
+from talkboard_core.transcripts.transcript import Listener, Transcript
+from talkboard_wire.files import Follow, Found, Grep, Grew
 from talkboard_wire.session import Hello
 
-__all__ = ["OPENING", "SLICE", "SLICE_ANSWER", "Listener", "Transcript", "Transcripts"]
-
-CHUNK = 1024 * 1024  # what is folded at a time, so that a live change never waits long
-CATCH_UP = 4 * CHUNK  # further behind than this, jump to the tail and leave a gap
 SCANS_AT_ONCE = 2
-CHECKPOINT_AFTER = 3000
-FIRST_RETRY, LAST_RETRY = 1000, 60_000
-
-Listener = Callable[["Transcript", int, Record], object]
-
-
-class Transcript:
-    """One followed session. Each property is reactive; do not change what it returns."""
-
-    def __init__(self, core: Core, session: str, owner: "Transcripts") -> None:
-        self.session = session
-        self._core, self._owner = core, owner
-        self._fold = Fold()
-        self._splitter: Splitter | None = None  # None until the fold is known to fit the file
-        self._latest: Grew | None = None
-        self._file: Value[Grew | None] = Value(None)
-        self._loaded = Value(False)
-        self._end = Value(0)
-        self._started = Value(0)
-        self._generation = Value(0)
-        self._complete = Value(False)
-        self._state, self._mail = Signal(), Signal()
-        self._restored = self._reading = self._scanning = self._saving = self._closed = False
-        self._identity: str | None = None
-        self._outdated: Grew | None = None  # the last word of the stream before this one
-        self._current = Value(False)
-        self._retrying, self._retry_after = False, FIRST_RETRY
-        core.spawn(self._restore())
-
-    @property
-    def file(self) -> Grew | None:
-        """The file's path and size, without bytes. None until the bridge has said, or if there is none."""
-        return self._file.get()
-
-    @property
-    def path(self) -> str | None:
-        """Where the file is. Not reactive, for use in tasks."""
-        return self._latest.path if self._latest else None
-
-    @property
-    def loaded(self) -> bool:
-        """Whether the tail has been read, or there is known to be no file."""
-        return self._loaded.get()
-
-    @property
-    def complete(self) -> bool:
-        """Whether all of history has been searched."""
-        return self._complete.get()
-
-    @property
-    def current(self) -> bool:
-        """Whether the tail has been read since the bridge was last away."""
-        return self._current.get()
-
-    @property
-    def end(self) -> int:
-        """The offset after the last finished line."""
-        return self._end.get()
-
-    @property
-    def started(self) -> int:
-        """The first time in the file, or 0. Unlike `facts`, it does not wake its reader at each record."""
-        return self._started.get()
-
-    @property
-    def generation(self) -> int:
-        """Goes up when the file is replaced or shrinks, which makes earlier offsets meaningless."""
-        return self._generation.get()
-
-    @property
-    def now(self) -> Now:
-        self._state.read()
-        return self._fold.now
-
-    @property
-    def facts(self) -> Facts:
-        self._state.read()
-        return self._fold.facts
-
-    @property
-    def mail(self) -> Mail:
-        self._mail.read()
-        return self._fold.mail
-
-    def close(self) -> None:
-        self._closed = True
-        self._owner.forget(self)
-
-    def grew(self, event: Grew) -> None:
-        """Take in the bridge's word on the file."""
-        self._latest = event
-        if self._restored and not self._reading:
-            self._reading = True
-            self._core.spawn(self._read())
-
-    def reconnected(self) -> None:
-        """Anything may have happened to the file since the last stream."""
-        self._splitter = self._identity = None
-        self._outdated = self._latest
-        self._current.set(False)
-
-    async def _restore(self) -> None:
-        if saved := await self._core.cache_get(self._key, Fold):
-            self._fold = saved
-            self._publish(mailed=True)
-        self._restored = True
-        if self._latest:
-            self.grew(self._latest)
-
-    @property
-    def _key(self) -> str:
-        return f"fold/1/{self.session}"
-
-    async def _read(self) -> None:
-        """Fold until nothing is new."""
-        done = None
-        try:
-            while (event := self._latest) and event is not done and not self._closed:
-                done = event
-                if event.path:
-                    await self._reach(event, event.path)
-                bare = Grew(event.session, event.path, event.identity, event.size, event.modified)
-                self._file.set(bare if event.path else None)
-                self._loaded.set(True)
-                self._current.set(event is not self._outdated)
-                self._publish(mailed=False)
-        except Refused:
-            self._core.spawn(self._retry())
-            return
-        finally:
-            self._reading = False
-            if self._latest and self._latest is not done and not self._closed:
-                self.grew(self._latest)
-        if not self._scanning and self.path and not history.searched(self._fold):
-            self._scanning = True
-            self._core.spawn(self._scan())
-
-    async def _retry(self) -> None:
-        """Go on after a call that failed: an idle chat's file brings no event that would."""
-        if self._retrying:
-            return
-        self._retrying = True
-        await self._core.sleep(self._retry_after)
-        self._retrying, self._retry_after = False, min(2 * self._retry_after, LAST_RETRY)
-        if self._latest and self._latest is not self._outdated and self._core.live.get():
-            self.grew(self._latest)
-
-    async def _bytes(self, event: Grew, path: str, start: int, end: int) -> bytes:
-        tail_start = event.size - len(event.tail)
-        if start >= tail_start or start == end:
-            return event.tail[start - tail_start : end - tail_start]
-        return (await self._core.call(Read([(path, start, end)])))[0]
-
-    async def _reach(self, event: Grew, path: str) -> None:
-        splitter = self._splitter
-        if not splitter or event.identity != self._identity or event.size < splitter.position:
-            start, end, checksum = self._fold.seal
-            replaced = self._identity not in (None, event.identity) or event.size < self._fold.end
-            if replaced or crc32(await self._bytes(event, path, start, end)) != checksum:
-                self._fold = Fold()
-                self._generation.set(self._generation.get() + 1)
-                self._mail.changed()
-            splitter, self._identity = Splitter(self._fold.end), event.identity
-        if event.size - splitter.position > (CATCH_UP if self._fold.end else INLINE_BYTES):
-            splitter = await self._jump(event, path)
-        self._splitter = splitter
-        while splitter.position < event.size:
-            data = await self._bytes(
-                event, path, splitter.position, min(event.size, splitter.position + CHUNK)
-            )
-            if not data:
-                return
-            self._take(splitter, data)
-
-    async def _jump(self, event: Grew, path: str) -> Splitter:
-        """Read only the end of the file: as little as shows a reply, however long the last lines are."""
-        fold, left_at, window = self._fold, self._fold.end, INLINE_BYTES
-        while True:
-            start = max(left_at, event.size - window)
-            splitter = Splitter(start, mid_line=start > left_at)
-            data = await self._bytes(event, path, start, event.size)
-            lines = list(splitter.feed(data))
-            if start == left_at or window > LINE_BYTES or _shows_reply(lines):
-                break
-            window = window * 4 if window * 4 < LINE_BYTES else LINE_BYTES + 2 * CHUNK
-        # Only now does the fold change: one that had the tail without its gap would lose that history.
-        fold.now = Now()
-        for offset, line in lines:
-            fold.append(offset, line)
-        if start > left_at:
-            fold.gaps.append((left_at, start + 1))
-        self._publish(mailed=True)
-        return splitter
-
-    def _take(self, splitter: Splitter, data: bytes) -> None:
-        mailed = False
-        for offset, line in splitter.feed(data):
-            record, about_mail = self._fold.append(offset, line)
-            mailed |= about_mail
-            if record:
-                for listener in self._owner.listeners:
-                    listener(self, offset, record)
-        self._publish(mailed=mailed)
-
-    async def _scan(self) -> None:
-        core = self._core
-        try:
-            while not self._closed and (path := self.path) and not history.searched(fold := self._fold):
-                if history.opening_unread(fold):
-                    await history.read_opening(core, fold, path)
-                else:
-                    await self._owner.turn_to_scan()
-                    try:
-                        if fold.gaps:
-                            await history.search_gap(core, fold, path, self._mail.changed)
-                        else:
-                            await history.check_summaries(core, fold, path)
-                    finally:
-                        self._owner.scans.set(self._owner.scans.get() - 1)
-                self._publish(mailed=False)
-        except Refused:
-            core.spawn(self._retry())
-        finally:
-            self._scanning = False
-
-    def _publish(self, *, mailed: bool) -> None:
-        self._state.changed()
-        self._end.set(self._fold.end)
-        self._started.set(self._fold.facts.started.at if self._fold.facts.started else 0)
-        self._complete.set(self._loaded.get() and (not self.path or history.searched(self._fold)))
-        if mailed:
-            self._mail.changed()
-        if not self._saving and self._restored and self._fold.end:
-            self._saving = True
-            self._core.spawn(self._save())
-
-    async def _save(self) -> None:
-        await self._core.sleep(CHECKPOINT_AFTER)
-        self._saving = False
-        self._core.cache_put(self._key, self._fold)
-
-
-def _shows_reply(lines: list[tuple[int, bytes]]) -> bool:
-    now = Now()
-    for offset, line in reversed(lines):
-        if record := parse(line):
-            now.add(record, offset, len(line))
-        if now.model:
-            return True
-    return False
+QUICK_BYTES = 256 * 1024  # a search of less, such as of what was just appended, waits for no turn
 
 
 class Transcripts(Service):
@@ -278,11 +18,13 @@ class Transcripts(Service):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self.listeners: list[Listener] = []  # told of each record that is appended, with its offset
-        self.scans = Value(0)
+        self._free_turns = SCANS_AT_ONCE
+        self._waiting: deque[Promise[None]] = deque()
         self._open: dict[str, Transcript] = {}
         self._asked: dict[str, Transcript] = {}
         self._wanted = Signal()
         self._requests: list[Follow] = []
+        self._untold: set[str] = set()  # asked for in a call that failed
         self._telling = False
         core.on(Hello, self._hello)
         core.on(Grew, self._grew)
@@ -310,11 +52,22 @@ class Transcripts(Service):
         del self._open[transcript.session]
         self._wanted.changed()
 
-    async def turn_to_scan(self) -> None:
-        """Wait for a turn to search history. Few run at once, to leave connections free for the user."""
-        while self.scans.get() >= SCANS_AT_ONCE:
-            await self.core.until(lambda: self.scans.get() < SCANS_AT_ONCE)
-        self.scans.set(self.scans.get() + 1)
+    async def scan(self, call: Grep) -> Found:
+        """Search a slice of history. Few searches run at once, to leave connections free for the user."""
+        if call.end - call.start <= QUICK_BYTES:
+            return await self.core.call(call)
+        if self._free_turns:
+            self._free_turns -= 1
+        else:
+            self._waiting.append(turn := Promise[None]())
+            await turn
+        try:
+            return await self.core.call(call)
+        finally:
+            if self._waiting:
+                self._waiting.popleft().resolve(None)
+            else:
+                self._free_turns += 1
 
     def _hello(self, _: Hello) -> None:
         self._asked = {}
@@ -328,12 +81,15 @@ class Transcripts(Service):
 
     def _follow(self) -> None:
         self._wanted.read()
+        self.core.again.read()
         hello = self.core.hello.get()
         if not hello or not self.core.live.get():
             return
         stop = [session for session, asked in self._asked.items() if self._open.get(session) is not asked]
-        start = [session for session, opened in self._open.items() if self._asked.get(session) is not opened]
-        self._asked = dict(self._open)
+        start = [
+            s for s, opened in self._open.items() if self._asked.get(s) is not opened or s in self._untold
+        ]
+        self._asked, self._untold = dict(self._open), set()
         if start or stop:
             self._requests += [Follow(hello.stream, [], stop)] if stop else []
             self._requests += [Follow(hello.stream, start)] if start else []
@@ -344,6 +100,9 @@ class Transcripts(Service):
     async def _tell(self) -> None:
         """One at a time, so that a stop never overtakes a start."""
         while self._requests:
-            with suppress(Refused):
-                await self.core.call(self._requests.pop(0))
+            request = self._requests.pop(0)
+            try:
+                await self.core.call(request)
+            except Refused:
+                self._untold.update(request.start)
         self._telling = False

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from talkboard_core.kernel import Core, Refused, Service, Table
 from talkboard_core.transcripts import mail
-from talkboard_core.transcripts.follow import Transcript, Transcripts
+from talkboard_core.transcripts.follow import Transcripts
 from talkboard_core.transcripts.records import Record, parse
+from talkboard_core.transcripts.transcript import Transcript
 from talkboard_wire.files import Read
 
 KEPT_CHARACTERS = 24_000_000
@@ -52,6 +53,7 @@ class Bodies(Service):
         text = self._texts.get(source.id)
         if text is None:
             self._path(source)  # so that the caller asks again when the file comes within reach
+            self.core.again.read()
             if source.id not in self._asked:
                 if not self._wanted:
                     self.core.spawn(self._fetch())
