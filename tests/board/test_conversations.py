@@ -58,13 +58,13 @@ def test_the_connect_dialog_drafts_notes_and_an_arrow_can_be_changed(sandbox, bo
 def test_a_conversation_is_live_whole_and_only_ever_text(sandbox, board, page):
     alice, bob = sandbox.fake("alice"), sandbox.fake("bob")
     alice.title(MARKUP)
-    for number in range(150):
+    for number in range(600):
         bob.receive(alice.send(bob, f"old message {number}."))
     open_board(page, board, alice, bob)
     connect_silently(page, alice, bob, MARKUP)
     arrow(page, alice, bob).click()
     messages = page.locator("[data-message]")
-    expect(messages.last).to_contain_text("old message 149.")
+    expect(messages.last).to_contain_text("old message 599.")
     expect(messages.last).to_contain_text("before the arrow")
 
     links = "[bad](javascript:window.ran=1) [local](/api/stream) ![pixel](https://example.com/p.png)"
@@ -86,10 +86,25 @@ def test_a_conversation_is_live_whole_and_only_ever_text(sandbox, board, page):
     bob.receive(alice.send(bob, "> " * 5000 + "deep"))
     expect(messages.last).to_contain_text("> > deep")
 
-    while (shown := messages.count()) < 152:
-        page.get_by_role("log", name="Messages").evaluate("log => log.scrollTo(0, -log.scrollHeight)")
-        expect(messages).not_to_have_count(shown)
-    expect(messages.first).to_contain_text("old message 0.")
+    # Scrolling reaches the first message, keeps its place, and never holds all of them.
+    log = page.get_by_role("log", name="Messages")
+    while "old message 0." not in messages.first.text_content():
+        first = messages.first.get_attribute("data-message")
+        log.evaluate("log => log.scrollTo(0, 0)")
+        expect(messages.first).not_to_have_attribute("data-message", first)
+        expect(page.locator(f'[data-message="{first}"]')).to_be_in_viewport()
+    assert messages.count() < 300
+    bob.receive(alice.send(bob, "while you were reading"))
+    expect(arrow(page, alice, bob)).to_contain_text("603")
+    expect(page.locator(f'[data-message="{first}"]')).to_be_in_viewport()
+    button(page, "Newest").click()
+    expect(messages.last).to_contain_text("while you were reading")
+    expect(messages.last).to_be_in_viewport()
+
+    button(page, "Timeline").click()
+    button(page, "First message").click()
+    expect(log.locator("[data-anchor]")).to_contain_text("old message 0.")
+    expect(log.locator("[data-anchor]")).to_be_in_viewport()
 
 
 def test_the_main_job_can_be_done_by_keyboard_alone(sandbox, board, page):

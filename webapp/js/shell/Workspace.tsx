@@ -47,7 +47,7 @@ export function Workspace({ board }: { board: string }) {
           <Separator className="splitter" aria-label="Resize the details" />
           <Side id="details" usual={440} least={330}>
             {card && <Details key={card} board={board} id={card} />}
-            {!card && pair && <Conversation key={pair.join()} board={board} pair={pair} />}
+            {!card && pair && <Conversation key={pair.toSorted().join()} board={board} pair={pair} />}
           </Side>
         </>
       )}

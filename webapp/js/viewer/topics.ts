@@ -14,10 +14,14 @@ export function topicsOf(snapshot: Snapshot): StillTopics {
   return {
     overview: () => ({ boards: [row], troubles: [], version: "" }),
     board: (args) => (args.board === id ? board : null),
-    conversation({ source, target, limit }) {
-      const all = threadOf(snapshot, source, target)?.entries ?? [];
-      const earlier = Math.max(0, all.length - limit);
-      return { entries: all.slice(earlier), earlier, complete: true };
+    conversation({ source, target, limit, around }) {
+      const { entries = [], said = [] } = threadOf(snapshot, source, target) ?? {};
+      const line = said.find(({ id }) => id === around);
+      const middle = entries.findIndex(({ id, at }) => (line ? at >= line.at : id === around));
+      const wanted = middle < 0 ? entries.length : Math.max(limit, middle + Math.ceil(limit / 2));
+      const end = Math.min(entries.length, wanted);
+      const earlier = Math.max(0, end - limit);
+      return { entries: entries.slice(earlier, end), earlier, later: entries.length - end, complete: true };
     },
     timeline: () => ({ moments: timeline, complete: true }),
     message_text: (args) => texts.get(args.id) ?? null,

@@ -59,10 +59,11 @@ class NoteView(View, frozen=True, tag="note"):
 
 
 class Conversation(View, frozen=True):
-    """The newest entries, oldest first. `earlier` more come before them."""
+    """A stretch of entries, oldest first. `earlier` more messages come before it, and `later` after."""
 
     entries: list[Message | NoteView]
     earlier: int
+    later: int
     complete: bool  # false while older history is still being searched
 
 

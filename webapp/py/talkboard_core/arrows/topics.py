@@ -1,5 +1,7 @@
 """What the view watches of arrows."""
 
+import math
+
 from talkboard_core.arrows.alerts import alert, news
 from talkboard_core.arrows.delivery import Delivery
 from talkboard_core.arrows.notes import Notes
@@ -61,15 +63,22 @@ def message_view(core: Core, sender: str, passed: Passed, drawn: int) -> Message
 
 
 @topic
-def conversation(core: Core, board: str, source: str, target: str, limit: int) -> Conversation:
-    """The newest `limit` messages between two cards, with the notes among them. They need no arrow."""
+def conversation(
+    core: Core, board: str, source: str, target: str, limit: int, around: str | None = None
+) -> Conversation:
+    """`limit` messages between two cards, the newest or those `around` one, with the notes among them."""
     boards, notes = core[Boards], core[Notes]
     arrows = (boards.arrow(board, arrow_id(source, target)), boards.arrow(board, arrow_id(target, source)))
     drawn = min((arrow.at for arrow in arrows if arrow), default=0)
     messages = exchange(core, board, source, target)
-    earlier = max(0, len(messages) - max(limit, 1))
-    entries: list[Message | NoteView] = [message_view(core, *item, drawn) for item in messages[earlier:]]
+    places = (index for index, (_, passed) in enumerate(messages) if passed.body.id == around)
+    middle = next(places, len(messages)) if around else len(messages)
+    end = min(len(messages), max(limit, middle + limit // 2 + 1))
+    earlier, later = max(0, end - max(limit, 1)), len(messages) - end
+    entries: list[Message | NoteView] = [message_view(core, *item, drawn) for item in messages[earlier:end]]
     since = messages[earlier][1].at if earlier else 0
-    entries += [notes.view(id, note) for id, note in notes.between(board, source, target) if note.at >= since]
+    until = messages[end][1].at if later else math.inf
+    between = notes.between(board, source, target)
+    entries += [notes.view(id, note) for id, note in between if since <= note.at < until]
     complete = not core.live.get() or all(searched(boards.chat(board, card)) for card in (source, target))
-    return Conversation(sorted(entries, key=lambda entry: entry.at), earlier, complete)
+    return Conversation(sorted(entries, key=lambda entry: entry.at), earlier, later, complete)
