@@ -1,6 +1,7 @@
 """Which chats have cards, what the cards say, and how they follow their chats."""
 
 import itertools
+import json
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from rig.world import PROJECT, Board
 from talkboard_core.boards.placing import free_places
 from talkboard_core.boards.shapes import CARD_HEIGHT, CARD_WIDTH
 from talkboard_wire.files import Folder
+from talkboard_wire.mod import ModChat, ModReport, ModRequest
 
 
 def state(view, chat):
@@ -239,3 +241,43 @@ def test_new_cards_never_overlap(taken, wanted):
     assert len(new) == wanted
     for one, other in [*itertools.product(new, taken), *itertools.combinations(new, 2)]:
         assert abs(one[0] - other[0]) >= CARD_WIDTH or abs(one[1] - other[1]) >= CARD_HEIGHT
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "wait", "detail"),
+    [
+        ("Bash", {"command": "touch x"}, "permission", "Bash touch x"),
+        ("AskUserQuestion", {"questions": [{"question": "Which one?"}]}, "question", "Which one?"),
+        ("ExitPlanMode", {"plan": "# Plan"}, "plan", "Approve its plan"),
+        ("Bash", {"command": "too deep", "x": json.loads("[" * 501 + "]" * 501)}, "permission", "Bash"),
+    ],
+)
+def test_the_mod_says_what_a_chat_waits_on_before_its_transcript_does(world, view, tool, given, wait, detail):
+    chat = world.chat("alice")
+    chat.status("waiting", "permission prompt")
+    assert view.card(chat)["chat"]["detail"] == "It asks to use a tool"
+    world.publish(
+        "mod", ModChat(chat.session_id, ModReport(requests=[ModRequest("n", tool, json.dumps(given))]))
+    )
+    assert (view.card(chat)["chat"]["wait"], view.card(chat)["chat"]["detail"]) == (wait, detail)
+
+
+@pytest.mark.parametrize(
+    ("reply", "line"),
+    [
+        ("## Done\r\n\r\n**All** of `a_b` is in [the file](http://x/y).", "Done All of a_b is in the file."),
+        (
+            "| a | b |\n|:--|---|\n| 1 | 2 |\n\n---\n> Then\n```python\nx = 2 ** 3\n```",
+            "a, b 1, 2 Then x = 2 ** 3",
+        ),
+        (
+            "Use **kwargs on src/**/*.py, lib/**/x and #12 | wc",
+            "Use **kwargs on src/**/*.py, lib/**/x and #12 | wc",
+        ),
+        ("---", "---"),
+    ],
+)
+def test_a_reply_is_shown_without_its_markdown(world, view, reply, line):
+    chat = world.chat("alice")
+    chat.reply(reply)
+    assert view.card(chat)["chat"]["detail"] == line

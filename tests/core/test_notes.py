@@ -105,7 +105,7 @@ def test_a_busy_receiver_is_no_failure_but_a_dead_one_is(world, view, pair):
     world.wait(3600)
     assert view.arrow(alice, bob)["state"] == "queued"
     bob.close()
-    assert view.arrow(alice, bob)["problem"] == "The chat ended before it read this."
+    assert view.arrow(alice, bob)["problem"] == "The note to bob failed. The chat ended before it read this."
 
 
 def test_a_note_waits_for_a_busy_chat_whose_queue_records_have_no_text(world, view, pair):
@@ -173,7 +173,7 @@ def test_the_transcript_outweighs_a_failed_step(world, view, pair):
     view.connect(*pair, target_note="")
     plan, step = world.steps(Relay)[0]
     world.finish(plan, step.id, "failed", "The relay died.")
-    assert view.arrow(*pair)["problem"] == "The relay died."
+    assert view.arrow(*pair)["problem"] == "The note to bob failed. The relay died."
     pair[1].receive(Message(step.verb.text))
     assert view.arrow(*pair)["state"] == "delivered"
 
@@ -241,7 +241,7 @@ def test_old_notes_leave_the_board_but_not_those_that_an_arrow_shows(
         bob.receive(sent(world, -2))
         alice.receive(sent(world, -1))
     oldest, *entries = view.entries(alice, bob)
-    assert (oldest["id"], view.see()["arrows"][first]["problem"]) == (step.id, "The relay died.")
+    assert (oldest["id"], view.see()["arrows"][first]["state"]) == (step.id, "failed")
     assert [entry["id"] for entry in entries] == [step.id for _, step in world.steps(Relay)[-kept:]]
     assert len(json.loads(world.document(f"boards/{view.id}").data)["notes"]) == kept + 1
 
@@ -336,3 +336,10 @@ def test_only_a_conversation_that_was_never_told_has_forgotten_its_partners(worl
         alerts = [alert["id"].partition(":")[0] for alert in view.arrow(alice, bob)["alerts"]]
         assert alerts == ([] if number in told_in else ["cleared"])
     assert view.see("activity")[0]["text"] == "bob went back to an earlier session"
+
+
+@pytest.mark.parametrize(("source", "target", "opener"), [(1, 1, 0), (1, 0, 0), (0, 1, 1), (0, 0, None)])
+def test_the_drafts_say_who_speaks_first(view, pair, source, target, opener):
+    ends = view.ends(*pair)
+    drafts = view.do("draft_notes", **ends, reason="", tell_source=bool(source), tell_target=bool(target))
+    assert drafts["opener"] == (None if opener is None else pair[opener].name)

@@ -51,6 +51,7 @@ def test_allow_deny_answer_and_approve(sandbox, api, board, page, with_mod, open
     request.get_by_role("button", name="Deny").click()
     told("The user said no: use the other file")
     assert not (sandbox.project / "no.txt").exists()
+    expect(page.locator('[data-entry][data-state="declined"]')).to_contain_text("no.txt")
 
     chat.call("AskUserQuestion", questions=QUESTIONS)
     request.get_by_role("radio", name="SQLite").check()

@@ -9,15 +9,14 @@ from talkboard_core.agents.ledger import Outcome, ledger, record
 from talkboard_core.agents.shapes import Activities, Activity
 from talkboard_core.boards.service import Boards
 from talkboard_core.documents import put
-from talkboard_core.kernel import Away, Core, intent, memo, topic
+from talkboard_core.kernel import Core, intent, memo, topic
 from talkboard_core.plans import Plans
-from talkboard_core.plans.service import UNDER_WAY
+from talkboard_core.plans.service import STOPPED, UNDER_WAY
 from talkboard_wire.base import Verb
-from talkboard_wire.plans import PlanState, Resume, Step, StepState
+from talkboard_wire.plans import PlanState, Resume, Step
 
 KIND = "agents"
 SECOND = 1000
-STOPPED = "talkboard stopped before this was done."
 
 Name = Literal[
     "start",
@@ -89,19 +88,6 @@ async def begin(core: Core, action: Action, steps: list[Step[Any]], plan: str | 
     plan = plan or core.new_id()
     await core[Plans].submit(plan, steps, msgspec.structs.asdict(action))
     return plan
-
-
-async def end_of(core: Core, plan: str, step: str) -> StepState:
-    """Wait for a step to end, in whatever way."""
-
-    def ended() -> StepState | None:
-        core.require_live()
-        state = core[Plans].step(plan, step)
-        return state if state and state.progress not in UNDER_WAY else None
-
-    if state := await core.until(ended):
-        return state
-    raise Away
 
 
 @memo

@@ -3,7 +3,6 @@
 from talkboard_core.agents import handoffs
 from talkboard_core.agents.actions import COMMANDS, Action, actions, can_go_on, outcome, shown
 from talkboard_core.agents.ledger import ledger, record
-from talkboard_core.agents.once import removing
 from talkboard_core.boards.intents import add_chat
 from talkboard_core.boards.service import Boards
 from talkboard_core.boards.upkeep import Upkeep
@@ -14,7 +13,8 @@ from talkboard_core.plans import Plans
 from talkboard_core.plans.service import UNDER_WAY
 from talkboard_wire.plans import PlanState
 
-FORGOTTEN_AFTER = 14 * 24 * 3600 * 1000  # by then the bridge has long dropped the plan
+FORGOTTEN_AFTER = 14 * 24 * 3600 * 1000  # by then its plan has long been dropped
+HANDOFF_KEPT = 30 * 24 * 3600 * 1000  # and after that, for as long as one of its cards is
 
 
 class Aftermath(Service):
@@ -23,6 +23,7 @@ class Aftermath(Service):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         core.react(self._settle_all)
+        core.react(self._forget_handoffs)
         core[Upkeep].holders.append(self._shows_something)
 
     def _shows_something(self, board: str, card: str) -> bool:
@@ -45,19 +46,28 @@ class Aftermath(Service):
                     continue
                 record(core, put("outcomes", id, value=ended))
             with untracked():
-                stale = [old for old, at in kept.settled.items() if at < core.now - FORGOTTEN_AFTER]
-                forgetting = (
-                    drop(table, old) for old in stale for table in ("settled", "dismissed", "outcomes")
-                )
+                tables = {"settled": kept.settled, "dismissed": kept.dismissed}
+                oldest = core.now - FORGOTTEN_AFTER
+                stale = {old for times in tables.values() for old, at in times.items() if at < oldest}
+                forgetting = (drop(table, old) for old in stale for table in (*tables, "outcomes"))
                 record(core, put("settled", id, value=core.now), *forgetting)
                 self._settle(plan, action)
+
+    def _forget_handoffs(self) -> None:
+        core, boards = self.core, self.core[Boards]
+        for id, handoff in ledger(core).handoffs.items() if core.live.get() else ():
+            if not core.passed(handoff.at + HANDOFF_KEPT) or boards.stored(handoff.board).damage.get():
+                continue
+            if not any(boards.card(handoff.board, card) for card in (handoff.card, handoff.successor or "")):
+                record(core, drop("handoffs", id))
+                core.spawn(handoffs.shelve(core, id, None, replace=True))
 
     def _settle(self, plan: PlanState, action: Action) -> None:
         core, boards, board = self.core, self.core[Boards], action.board
         done = {step.id: step.result for step in plan.steps if step.progress == "done"}
         pairs = (pair.split("=", 1) for pair in action.removes.split())
         gone = {card for step, card in pairs if step in done} | stillborn(core, board, plan)
-        boards.edit(board, removing(core, board, gone))
+        boards.edit(board, boards.removing(board, gone))
         if "write" in done:
             record(core, put("handoffs", action.handoff, "written", value=True))
             core.spawn(handoffs.shelve(core, action.handoff, done["write"]["text"]))

@@ -122,9 +122,9 @@ def _is_taken(core: Core, id: str, handoff: Handoff) -> bool:
     return bool(handoff.successor) or any(a.handoff == id and b.progress == "running" for a, b in showing)
 
 
-async def shelve(core: Core, handoff: str, text: str, *, replace: bool = False) -> None:
-    """Keep a handoff's text for longer than its plan is kept."""
-    name, data = f"{SHELF}handoff-{handoff}", msgspec.json.encode(Shelved(text))
+async def shelve(core: Core, handoff: str, text: str | None, *, replace: bool = False) -> None:
+    """Keep a handoff's text for longer than its plan is kept or, with None, delete it."""
+    name, data = f"{SHELF}handoff-{handoff}", None if text is None else msgspec.json.encode(Shelved(text))
     saved = await core.call(Save(name, data, None))
     if replace and not saved.won:
         await core.call(Save(name, data, saved.now.etag))

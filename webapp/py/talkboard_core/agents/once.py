@@ -3,8 +3,7 @@
 from zlib import crc32
 
 from talkboard_core.arrows.notes import Letter, posting
-from talkboard_core.boards.service import Boards
-from talkboard_core.documents import Change, add, drop, put
+from talkboard_core.documents import Change, add
 from talkboard_core.kernel import Core
 
 
@@ -17,13 +16,4 @@ def posting_once(core: Core, board: str, letters: list[Letter], cause: str) -> l
             value=change.value | {"plan": f"{cause}-notes"},
         )
         for letter, change in zip(letters, posting(core, board, letters), strict=True)
-    ]
-
-
-def removing(core: Core, board: str, cards: set[str]) -> list[Change]:
-    """The changes that take cards and their arrows off a board."""
-    arrows = core[Boards].arrows(board).items()
-    return [
-        *(put("cards", card, "removed", value=True) for card in cards),
-        *(drop("arrows", id) for id, arrow in arrows if {arrow.source, arrow.target} & cards),
     ]

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from talkboard_core.agents.actions import Action, begin, end_of, in_order
+from talkboard_core.agents.actions import Action, begin, in_order
 from talkboard_core.agents.editors import Editors
 from talkboard_core.agents.names import typed_name
 from talkboard_core.agents.shapes import Launched, NewAgent
@@ -12,6 +12,7 @@ from talkboard_core.boards.service import Boards
 from talkboard_core.chats.chat import Chats
 from talkboard_core.chats.folders import Folders
 from talkboard_core.kernel import Core, Refused, intent
+from talkboard_core.plans import Plans
 from talkboard_core.talking.images import with_images
 from talkboard_core.talking.mods import Mods
 from talkboard_wire import agents as verbs
@@ -38,7 +39,7 @@ async def _launch(core: Core, action: Action, steps: list[Step[Any]]) -> Launche
     """Run a plan until its step `start` has a chat that runs, or has failed."""
     core[Boards].require(action.board)
     plan = await begin(core, action, steps)
-    first, start = await end_of(core, plan, steps[0].id), await end_of(core, plan, "start")
+    first, start = [await core[Plans].end_of(plan, step) for step in (steps[0].id, "start")]
     if start.progress == "done":
         return Launched(plan, add_chat(core, action.board, start.result["session"]), None, None)
     return Launched(plan, None, start.problem or "talkboard stopped meanwhile.", first.result.get("command"))

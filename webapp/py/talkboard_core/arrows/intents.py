@@ -50,10 +50,12 @@ def draft_notes(
     """The source speaks first, or the target if the source is not told."""
     one, other = core[Boards].chat(board, source), core[Boards].chat(board, target)
     source_speaks = tell_source and not one.unreachable
+    opener = source if source_speaks else target if tell_target and not other.unreachable else None
     return NoteDrafts(
         header=wording.header("········"),
         source=wording.briefing(other, _reason(reason), speaks_first=True),
         target=wording.briefing(one, _reason(reason), speaks_first=not source_speaks),
+        opener=opener and core[Boards].title(board, opener),
         source_problem=one.unreachable,
         target_problem=other.unreachable,
         problem=_obstacle(core, board, source, target),

@@ -73,6 +73,7 @@ class NoteDrafts(View, frozen=True):
     header: str
     source: str
     target: str
+    opener: str | None  # the title of the chat that is told to speak first
     source_problem: str | None  # why that chat cannot be told
     target_problem: str | None
     problem: str | None  # why this arrow cannot be drawn at all

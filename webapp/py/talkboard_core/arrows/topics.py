@@ -3,7 +3,6 @@
 import math
 
 from talkboard_core.arrows.alerts import alert, news
-from talkboard_core.arrows.delivery import Delivery
 from talkboard_core.arrows.notes import Notes
 from talkboard_core.arrows.shapes import ArrowState, ArrowView, Conversation, Message, NoteView
 from talkboard_core.arrows.traffic import Passed, flow, searched
@@ -21,11 +20,15 @@ def arrow_view(core: Core, board: str, id: str) -> ArrowView | None:
     if not (arrow := boards.arrow(board, id)):
         return None
     source, target = boards.chat(board, arrow.source), boards.chat(board, arrow.target)
-    latest = [notes.state(*each) for each in notes.latest(board, arrow)]
-    worst: Delivery | None = min(latest, key=lambda d: _WORST_FIRST.index(d.state), default=None)
+    latest = [(notes.state(id, note), note.to) for id, note in notes.latest(board, arrow)]
+    worst, receiver = min(latest, key=lambda each: _WORST_FIRST.index(each[0].state), default=(None, ""))
     state: ArrowState = worst.state if worst else "connected"
     if state != "failed" and (source.ended is not None or target.ended is not None):
         state = "ended"
+    problem = None
+    if worst and worst.problem and state != "ended":
+        fared = "failed" if state == "failed" else "waits"
+        problem = f"The note to {boards.title(board, receiver)} {fared}. {worst.problem}"
     count = len(flow(source, target)) + len(flow(target, source))
     items = news(core, board, arrow) if core.live.get() else []
     return ArrowView(
@@ -34,7 +37,7 @@ def arrow_view(core: Core, board: str, id: str) -> ArrowView | None:
         target=arrow.target,
         reason=arrow.reason,
         state=state,
-        problem=worst.problem if worst and state != "ended" else None,
+        problem=problem,
         silent=not latest,
         alerts=[alert(core, board, item) for item in items],
         count=count,

@@ -151,12 +151,17 @@ def _holders(chats: Chats) -> dict[str, list[tuple[str, Seat]]]:
     return holders
 
 
+def handle_in(to: str) -> str:
+    """The name or address in a message's `to`, in lower case."""
+    return _REFERENCE.sub("", to).removeprefix("@").casefold()
+
+
 def _addressed(sent: Sent, receiver: Chat) -> bool:
     """Whether a message that nobody has read was meant for this chat. One that failed may be out of date."""
     seats = [seat for seat in _seats(receiver) if _held_then(seat, sent.at, or_before=bool(sent.problem))]
     if sent.to.startswith("uds:"):
         return any(seat.address == sent.to for seat in seats)
-    name = _REFERENCE.sub("", sent.to).removeprefix("@").casefold()
+    name = handle_in(sent.to)
     named = [seat for seat in seats if name == (seat.name or "").casefold()]
     if not named:
         return bool(sent.problem) and sent.to in receiver.sessions

@@ -1,7 +1,6 @@
 """What notes say. None asks for an answer, since two polite chats would thank each other for ever."""
 
-import msgspec
-
+from talkboard_core.agents.names import quoted
 from talkboard_core.chats.chat import Chat, Chats
 
 NO_ANSWER = "You need not send anything now."
@@ -25,16 +24,12 @@ def awaited_handle(chat: Chat) -> str:
     return f"<address of {chat.session[:8]} once it is awake>"
 
 
-def _quoted(text: str) -> str:
-    return msgspec.json.encode(text).decode()
-
-
 def _who(chat: Chat) -> str:
-    return f"the chat {_quoted(chat.name or chat.title)}"
+    return f"the chat {quoted(chat.name or chat.title)}"
 
 
 def _reach(chat: Chat) -> str:
-    return f"SendMessage, to: {_quoted(handle(chat) or awaited_handle(chat))}"
+    return f"SendMessage, to: {quoted(handle(chat) or awaited_handle(chat))}"
 
 
 def _why(reason: str) -> str:
@@ -73,7 +68,7 @@ def new_reason(partner: Chat, reason: str) -> str:
 
 
 def new_handle(partner: Chat, former: str | None) -> str:
-    was = f"that you reached as {_quoted(former)}" if former else "that you are connected with"
+    was = f"that you reached as {quoted(former)}" if former else "that you are connected with"
     return f"The chat {was} has a new address. From now on use {_reach(partner)}.\n{NO_ANSWER}"
 
 

@@ -78,7 +78,7 @@ def _said(core: Core, board: str, one: str, other: str, away: Absence) -> Digest
     if not passed:
         return None
     title = " and ".join(core[Boards].title(board, card) for card in (one, other))
-    text = words.short(core[Bodies].get(passed[-1].body) or "")
+    text = words.preview(core[Bodies].get(passed[-1].body) or "")
     return DigestLine(board, one, title, text, passed[-1].at, other, len(passed))
 
 

@@ -3,12 +3,15 @@
 import re
 from typing import Literal
 
+from msgspec.structs import replace
+
 from talkboard_core.arrows.notes import Notes
 from talkboard_core.attention.marks import Marks
 from talkboard_core.boards.service import Boards
 from talkboard_core.chats.chat import Chat
 from talkboard_core.chats.shapes import Wait
 from talkboard_core.kernel import Core, Service, View, intent, memo, topic
+from talkboard_core.transcripts import words
 
 SETTLE = 400  # the registry says that a chat waits a moment before its transcript says on what
 MAX_ANNOUNCED = 2000
@@ -17,12 +20,13 @@ MAX_ANNOUNCED = 2000
 _ASKS = re.compile(r"[?？؟]\W*(?:\([^()]*\)\W*)?$")
 
 Why = Wait | Literal["asked", "finished"]
+_REPLIES = {"asked": 1, "finished": 2}  # with their ranks, after the chats that wait
 
 
 class Need(View, frozen=True):
     """`id` names the event: it is another once the chat needs the user anew.
 
-    `asked` and `finished` are unread replies. `cards` has the chat's card on each board that shows it.
+    A `reply` is only unread: its chat can go on. `cards` has the chat's card on each board that shows it.
     """
 
     id: str
@@ -31,6 +35,7 @@ class Need(View, frozen=True):
     title: str
     detail: str | None
     cards: dict[str, str]
+    reply: bool
 
 
 def finished_at(chat: Chat) -> int:
@@ -65,12 +70,13 @@ def _need(core: Core, board: str, card: str) -> Need | None:
         why, detail = ("asked", _last_sentence(now.reply_end or "")) if asks else ("finished", now.reply)
     else:
         return None
-    return Need(f"{chat.session}:{since}", why, since, core[Boards].title(board, card), detail, {board: card})
+    title = core[Boards].title(board, card)
+    return Need(f"{chat.session}:{since}", why, since, title, detail, {board: card}, why in _REPLIES)
 
 
 def _last_sentence(text: str) -> str:
     asked = text[: max(map(text.rfind, "?？؟")) + 1]
-    return re.split(r"(?<=[.!。])\s+|\n", asked)[-1].strip(" *_")
+    return words.preview(re.split(r"(?<=[.!。])\s+|\n", asked)[-1]).strip(" *_")
 
 
 @topic
@@ -82,16 +88,14 @@ def needs(core: Core) -> list[Need]:
         for session, card in boards.by_session(board).items():
             if need := _need(core, board, card):
                 first = found.get(session, need)
-                cards = first.cards | need.cards
-                found[session] = Need(first.id, first.why, first.since, first.title, first.detail, cards)
-    ranks = {"asked": 1, "finished": 2}
-    return sorted(found.values(), key=lambda need: (ranks.get(need.why, 0), need.since, need.id))
+                found[session] = replace(first, cards=first.cards | need.cards)
+    return sorted(found.values(), key=lambda need: (_REPLIES.get(need.why, 0), need.since, need.id))
 
 
 @intent
 def mark_read(core: Core, ids: list[str]) -> None:
     """The user has seen these replies. A chat that waits stays in the queue until it goes on."""
-    read = (need for need in needs(core) if need.id in ids and need.why in ("asked", "finished"))
+    read = (need for need in needs(core) if need.id in ids and need.reply)
     core[Marks].mark({need.id.rpartition(":")[0]: need.since for need in read})
 
 

@@ -2,6 +2,7 @@
 
 from zlib import crc32
 
+from talkboard_core.agents.names import typed_name
 from talkboard_core.arrows import wording
 from talkboard_core.arrows.notes import Letter, posting
 from talkboard_core.boards.document import Board
@@ -12,15 +13,7 @@ from talkboard_core.chats.folders import Folders, base_name
 from talkboard_core.documents import drop, put
 from talkboard_core.kernel import Core, Refused, intent
 
-MAX_NAME = 200
 MAX_COORDINATE = 10_000_000
-
-
-def _name(typed: str) -> str:
-    name = " ".join(typed.replace("\ufeff", "").split())
-    if len(name) > MAX_NAME:
-        raise Refused(f"A name can have {MAX_NAME} characters, and this one has {len(name)}.")
-    return name
 
 
 def _board_of(core: Core, folder: str) -> str | None:
@@ -60,7 +53,7 @@ async def browse(core: Core, folder: str) -> Listing:
 def rename_board(core: Core, board: str, name: str) -> None:
     found = core[Boards].require(board)
     core[Boards].edit(
-        board, [put("name", value=_name(name) or base_name(found.folder))], undo="renaming the board"
+        board, [put("name", value=typed_name(name) or base_name(found.folder))], undo="renaming the board"
     )
 
 
@@ -117,7 +110,7 @@ def rename_card(core: Core, board: str, card: str, title: str | None) -> None:
     """Name a card on this board alone. No name gives it back its chat's title."""
     boards = core[Boards]
     boards.require_card(board, card)
-    name = _name(title or "")
+    name = typed_name(title or "")
     own = None if name in ("", boards.chat(board, card).title) else name
     boards.edit(board, [put("cards", card, "title", value=own)], undo="renaming a card")
 
@@ -127,8 +120,8 @@ def remove_card(core: Core, board: str, card: str, tell: bool) -> None:
     """Take a card and its arrows off the board. The chat itself goes on."""
     boards = core[Boards]
     boards.require_card(board, card)
-    arrows = {id: arrow for id, arrow in boards.arrows(board).items() if card in (arrow.source, arrow.target)}
-    partners = {end for arrow in arrows.values() for end in (arrow.source, arrow.target)} - {card}
+    arrows = [arrow for arrow in boards.arrows(board).values() if card in (arrow.source, arrow.target)]
+    partners = {end for arrow in arrows for end in (arrow.source, arrow.target)} - {card}
     letters = [
         Letter(partner, (card,), wording.parting(boards.chat(board, card)))
         for partner in sorted(partners)
@@ -136,7 +129,7 @@ def remove_card(core: Core, board: str, card: str, tell: bool) -> None:
     ]
     boards.edit(
         board,
-        [put("cards", card, "removed", value=True), *(drop("arrows", id) for id in arrows)],
+        boards.removing(board, {card}),
         undo="removing a card" + (" (notes stay sent)" if letters else ""),
         lasting=[*posting(core, board, letters), boards.log(f"{boards.title(board, card)} was removed")],
     )

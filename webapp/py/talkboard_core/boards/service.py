@@ -6,7 +6,7 @@ from typing import NamedTuple
 from talkboard_core.boards.document import PREFIX, Arrow, Board, Card, Happening
 from talkboard_core.boards.placing import Point, free_places
 from talkboard_core.chats.chat import Chat, Chats
-from talkboard_core.documents import Change, Documents, Stored, add, put
+from talkboard_core.documents import Change, Documents, Stored, add, drop, put
 from talkboard_core.kernel import Core, Refused, Service, Table, memo
 
 MAX_UNDO = 100
@@ -128,6 +128,14 @@ class Boards(Service):
     def free_places(self, board: str, wanted: int, near: Point | None = None) -> list[Point]:
         """Where that many new cards fit."""
         return free_places(((card.x, card.y) for card in self.cards(board).values()), wanted, near)
+
+    def removing(self, board: str, cards: set[str]) -> list[Change]:
+        """The changes that take cards and their arrows off a board."""
+        arrows = self.arrows(board).items()
+        return [
+            *(put("cards", card, "removed", value=True) for card in cards),
+            *(drop("arrows", id) for id, arrow in arrows if {arrow.source, arrow.target} & cards),
+        ]
 
     def placing(
         self, board: str, session: str, place: Point, *, kept: bool = False

@@ -10,6 +10,7 @@ from talkboard_core.chats.registry import MAX_SEATS, Entry, Registry, Seat
 from talkboard_core.chats.shapes import ChatView, Kind
 from talkboard_core.chats.status import Status, status
 from talkboard_core.kernel import Core, Service, Table, memo
+from talkboard_core.talking.mods import Mods
 from talkboard_core.transcripts import words
 from talkboard_core.transcripts.follow import Transcripts
 from talkboard_core.transcripts.now import Now
@@ -180,7 +181,8 @@ class Chat(msgspec.Struct, frozen=True):
     @memo
     def view(self) -> ChatView:
         entry, now, folders = self.entry, self.now, self.core[Folders]
-        state = status(entry, self.job, now)
+        report = self.core[Mods].report(self.session) if entry and entry.status == "waiting" else None
+        state = status(entry, self.job, now, report.requests[0] if report and report.requests else None)
         if not self.core.live.get() and state.state != "ended":
             state = Status("unknown", now.reply)
         return ChatView(

@@ -7,6 +7,8 @@ from talkboard_core.chats.registry import Entry
 from talkboard_core.chats.shapes import State, Wait
 from talkboard_core.transcripts import words
 from talkboard_core.transcripts.now import Now
+from talkboard_core.transcripts.records import fields_of
+from talkboard_wire.mod import ModRequest
 
 _ASKING: dict[str, Wait] = {"AskUserQuestion": "question", "ExitPlanMode": "plan"}
 _BUSY = {
@@ -22,8 +24,8 @@ class Status(NamedTuple):
     wait: Wait | None = None
 
 
-def status(entry: Entry | None, job: Job | None, now: Now) -> Status:
-    """The state of a chat whose live process, if it has one, is `entry`."""
+def status(entry: Entry | None, job: Job | None, now: Now, request: ModRequest | None) -> Status:
+    """The state of a chat whose live process, if it has one, is `entry`. `request` is from its mod."""
     if not entry:
         if job and job.never_ran:
             return Status("ended", words.short(job.detail or "It failed to start."))
@@ -31,7 +33,7 @@ def status(entry: Entry | None, job: Job | None, now: Now) -> Status:
     # SDK sessions write no status, and neither has a chat in its first moment.
     reported = entry.status or _from_transcript(now)
     if reported == "waiting":
-        return _waiting(entry.waiting_for, job, now)
+        return _waiting(entry.waiting_for, job, now, request)
     if reported == "busy":
         steps = [call.step for call in now.calls.values()]
         return Status(
@@ -50,17 +52,25 @@ def _from_transcript(now: Now) -> str:
     return "busy" if now.turn in _BUSY else "idle"
 
 
-def _waiting(waiting_for: str | None, job: Job | None, now: Now) -> Status:
+def _waiting(waiting_for: str | None, job: Job | None, now: Now, request: ModRequest | None) -> Status:
     if waiting_for == "dialog open":
         return Status("waiting", "A dialog is open in its terminal", "dialog")
+    if request:  # the transcript may not have the call until it is answered
+        return _asking(request.tool, words.step(request.tool, fields_of(request.input.encode()), now.cwd))
     for call in now.calls.values():
-        if wait := _ASKING.get(call.tool):
-            return Status("waiting", call.step if wait == "question" else "Approve its plan", wait)
+        if call.tool in _ASKING:
+            return _asking(call.tool, call.step)
     if now.held and not now.calls:
         return Status("waiting", "Allow or deny a held message", "held")
     needs = words.short(job.needs) if job and job.needs else None
     if waiting_for == "input needed":
-        return Status("waiting", needs or "It has a question", "question")
+        return Status("waiting", needs or "It waits for your answer", "question")
     if first := next(iter(now.calls.values()), None):
-        return Status("waiting", first.step, "permission")
-    return Status("waiting", needs or (waiting_for or "permission prompt").capitalize(), "permission")
+        return _asking(first.tool, first.step)
+    other = waiting_for.capitalize() if waiting_for and waiting_for != "permission prompt" else None
+    return Status("waiting", needs or other or "It asks to use a tool", "permission")
+
+
+def _asking(tool: str, step: str) -> Status:
+    wait = _ASKING.get(tool, "permission")
+    return Status("waiting", "Approve its plan" if wait == "plan" else step, wait)

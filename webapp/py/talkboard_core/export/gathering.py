@@ -17,6 +17,7 @@ from talkboard_core.export.shapes import SavedChat, SavedLine, SavedThread, Snap
 from talkboard_core.kernel import Core, Refused, memo
 from talkboard_core.talking.topics import thread
 from talkboard_core.timeline.topics import Moment
+from talkboard_core.transcripts import words
 from talkboard_core.watchdog.pairs import Pair, pair_of
 
 T = TypeVar("T")
@@ -42,7 +43,7 @@ async def gather(core: Core, board: str, only: Pair | None, chats: Sequence[Save
         threads, view = [_thread(core, board, *pair) for pair in pairs()], board_view(core, board)
         if not view or any(entry.text is None for each in threads for entry in each.entries):
             return None
-        return _snapshot(core.now, _still(core, view, only, replies=bool(chats)), threads, chats)
+        return _snapshot(core.now, _still(core, view, only, chats), threads, chats)
 
     return await when_read(core, everything)
 
@@ -79,13 +80,15 @@ def _thread(core: Core, board: str, source: str, target: str) -> SavedThread:
     return SavedThread(source, target, entries, said)
 
 
-def _still(core: Core, view: BoardView, only: Pair | None, *, replies: bool) -> BoardView:
+def _still(core: Core, view: BoardView, only: Pair | None, chats: Sequence[SavedChat]) -> BoardView:
     """The board without addresses, ages, and what only a live board can act on."""
+    replies = {chat.card: line.text for chat in chats for line in chat.lines if line.role == "chat"}
 
     def still(card: CardView) -> CardView:
-        # The start of its last reply is one of a chat's own messages.
-        private = not replies and card.chat.detail == core[Boards].chat(view.id, card.id).now.reply
-        detail = None if private else card.chat.detail
+        # The start of its last reply is one of a chat's own messages. Masking needs its quotes and marks.
+        detail = card.chat.detail
+        if detail == core[Boards].chat(view.id, card.id).now.reply:
+            detail = words.short(replies[card.id]) if card.id in replies else None
         return replace(card, chat=replace(card.chat, address=None, since=None, detail=detail))
 
     cards = {id: still(card) for id, card in view.cards.items() if not only or id in only}

@@ -2,9 +2,10 @@
 
 import msgspec
 
+from talkboard_core.agents.names import MAX_NAME
 from talkboard_core.arrows.intents import MAX_REASON
 from talkboard_core.boards.document import Arrow, Board, Card, arrow_id
-from talkboard_core.boards.intents import MAX_COORDINATE, MAX_NAME, open_folder
+from talkboard_core.boards.intents import MAX_COORDINATE, open_folder
 from talkboard_core.boards.placing import Point, free_places
 from talkboard_core.boards.service import Boards
 from talkboard_core.boards.shapes import CARD_HEIGHT, CARD_WIDTH

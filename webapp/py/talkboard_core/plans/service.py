@@ -8,6 +8,8 @@ from talkboard_wire.plans import PlanState, Step, StepState, Submit
 from talkboard_wire.session import Hello, Synced
 
 UNDER_WAY = ("waiting", "running")
+KEPT = 8 * 24 * 3600 * 1000
+STOPPED = "talkboard stopped before this was done."
 
 
 class Plans(Service):
@@ -26,6 +28,10 @@ class Plans(Service):
 
     def _moved(self, plan: PlanState) -> None:
         self._unseen.discard(plan.id)
+        if self.core.live.get() and not self._plans.get(plan.id):
+            for old in self._plans.values():  # the bridge does not take back what it has told
+                if old.created < plan.created - KEPT:
+                    self._plans.set(old.id, None)
         self._plans.set(plan.id, plan)
 
     def _synced(self, _: Synced) -> None:
@@ -48,22 +54,26 @@ class Plans(Service):
         self.core.require_live()
         state = await self.core.call(Submit(plan, steps, about or {}))
         if not self._plans.get(plan):  # else the stream has brought newer news
-            self._plans.set(plan, state)
+            self._moved(state)
 
     async def run(self, verb: Verb, about: dict[str, str] | None = None) -> dict[str, Any]:
         """Run one verb to its end and give its result. Raises `Refused` with the reason if it fails."""
         plan = self.core.new_id()
         await self.submit(plan, [Step("only", verb)], about)
+        step = await self.end_of(plan, "only")
+        if step.progress != "done":
+            raise Refused(step.problem or STOPPED)
+        return step.result
+
+    async def end_of(self, plan: str, step: str) -> StepState:
+        """Wait for a step to end, in whatever way. Raises `Away` if the bridge goes first."""
 
         def ended() -> StepState | None:
-            step = self.step(plan, "only")
-            if step and step.progress not in UNDER_WAY:
-                return step
-            if not self.core.live.get():
-                raise Away
+            if (state := self.step(plan, step)) and state.progress not in UNDER_WAY:
+                return state
+            self.core.require_live()
             return None
 
-        step = await self.core.until(ended)
-        if not step or step.progress != "done":
-            raise Refused((step and step.problem) or "talkboard stopped before this was done.")
-        return step.result
+        if state := await self.core.until(ended):
+            return state
+        raise Away

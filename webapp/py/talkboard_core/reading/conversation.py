@@ -22,7 +22,7 @@ _NOT_TYPED = ("<", "[Cross-session")
 def own_transcripts(chat: Chat) -> list[Transcript]:
     """Oldest first, without one whose history the next has copied, as one sent to the background does."""
     written = [transcript for transcript in chat.transcripts if transcript.file and transcript.end]
-    starts = [transcript.facts.started.at if transcript.facts.started else 0 for transcript in written]
+    starts = [transcript.started for transcript in written]
     return [t for t, start, after in zip_longest(written, starts, starts[1:]) if not start or start != after]
 
 

@@ -7,9 +7,8 @@ import msgspec
 
 from talkboard_core.reading.shapes import Asked, ChatEntry, EntryKind
 from talkboard_core.transcripts import mail, words
-from talkboard_core.transcripts.records import Block, Origin, Record, blocks_of, fields_of, text_of
+from talkboard_core.transcripts.records import Block, Record, fields_of, text_of
 
-WORD_JOINER = "\u2060"  # put before a prompt's leading "/", so that it is not run as a command
 _OUTPUTS = ("local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr")
 
 
@@ -17,28 +16,18 @@ def entries_of(record: Record) -> list[ChatEntry]:
     """A record's entries, with their whole text, and with no id or place yet."""
     if record.type == "assistant":
         return list(_assistant(record))
-    if origin := _sender(record):
+    if origin := record.sender:
         return [_entry(record, "peer", origin.body or mail.received_text(record), label=origin.name or "")]
     found = _system(record) if record.type == "system" else _input(record)
     return [found] if found else []
 
 
 def unguarded(prompt: str) -> str:
-    return prompt[1:] if prompt.startswith(WORD_JOINER + "/") else prompt
-
-
-def input_blocks(record: Record) -> list[Block]:
-    """What was given to the model, whether it arrived when idle or mid-turn."""
-    return blocks_of(record.attachment.prompt) if record.attachment else record.blocks
+    return prompt[1:] if prompt.startswith(words.WORD_JOINER + "/") else prompt
 
 
 def _entry(record: Record, kind: EntryKind, text: str = "", **fields: Any) -> ChatEntry:
     return ChatEntry("", kind, record.at, text, **fields)
-
-
-def _sender(record: Record) -> Origin | None:
-    origin = record.origin or (record.attachment.origin if record.attachment else None)
-    return origin if origin and origin.kind == "peer" else None
 
 
 def _assistant(record: Record) -> Iterator[ChatEntry]:
@@ -79,7 +68,7 @@ def _input(record: Record) -> ChatEntry | None:
     mid_turn = record.attachment is not None and record.attachment.type == "queued_command"
     if record.type != "user" and not mid_turn:
         return None
-    blocks = input_blocks(record)
+    blocks = record.given
     raw = text_of(blocks).lstrip()
     if record.is_compact_summary:
         return _entry(record, "mark", raw, label="Summary that it goes on from")

@@ -14,7 +14,7 @@ PROGRESS = b'"type":"progress"'  # shows nothing, but other records name it as t
 UNCHAINED = [echo for echo in ECHOES if echo.startswith(b"{")]
 SHOWN_CHARACTERS = 20_000
 SMALL_RESULT = 16_384
-_DECLINED = ("The user doesn't want to", "[Request interrupted")
+_DECLINED = ("The user doesn't want to", "[Request interrupted", "The user said no")  # the last is the mod's
 
 
 class _Usage(msgspec.Struct):

@@ -5,7 +5,6 @@ from typing import Any
 import msgspec
 
 from talkboard_core.kernel import Core, Signal, Value, resource
-from talkboard_core.reading.entries import input_blocks
 from talkboard_core.reading.pages import File
 from talkboard_core.reading.rows import declined
 from talkboard_core.subagents.shapes import RunState
@@ -101,7 +100,7 @@ class Launches:
                 agent := text_in(fields_of(record.tool_use_result), "resumedAgentId")
             ):
                 self._resumed(agent, record.at)
-        text = text_of(record.content or input_blocks(record)).lstrip()
+        text = text_of(record.content or record.given).lstrip()
         for notice in text.split("<task-notification>")[1:] if text.startswith("<task-notification>") else ():
             self._notified(notice, record.at)
 

@@ -10,7 +10,7 @@ from talkboard_core.chats.chat import Chat
 from talkboard_core.kernel import memo
 from talkboard_core.reading.conversation import own_transcripts, source_of
 from talkboard_core.subagents.launches import ENDINGS, Launch, launches, number_in, text_in
-from talkboard_core.subagents.shapes import RunState, Subagent
+from talkboard_core.subagents.shapes import Ask, RunState, Subagent
 from talkboard_core.subagents.sides import Sides, small_files
 from talkboard_core.transcripts import words
 from talkboard_core.transcripts.transcript import Transcript
@@ -111,6 +111,7 @@ class _Session:
             took=launch.took,
             tokens=launch.tokens,
             task=launch.task,
+            ask="tell" if agent else None,
         )
         return Member(view, self._id, launch, agent, file.name if file else None)
 
@@ -123,6 +124,7 @@ class _Session:
             model=_model(text_in(file.meta, "model")),
             phase=text_in(file.meta, "workflowPhase"),
             workflow=file.run,
+            ask=None if file.run else "tell",
         )
         return Member(view, self._id, None, id, file.name)
 
@@ -150,6 +152,7 @@ class _Session:
             task=launch.task,
             phase=phases[-1] if phases else None,
             workflow=run,
+            ask=_workflow_ask(launch, state),
         )
         yield Member(view, self._id, launch)
         for id in dict.fromkeys([*began, *self._files]):
@@ -167,6 +170,12 @@ class _Session:
                         task=text_in(row, "promptPreview") or "",
                     )
                 )
+
+
+def _workflow_ask(launch: Launch, state: RunState) -> Ask | None:
+    if state == "running":
+        return "stop" if launch.task_id else None
+    return "resume" if launch.script and state != "done" else None
 
 
 def _claim(files: dict[str, _AgentFile], launch: Launch) -> str | None:

@@ -6,6 +6,7 @@ from talkboard_core.kernel import View
 
 # `ended` is one whose files do not say how.
 RunState = Literal["running", "done", "failed", "stopped", "ended"]
+Ask = Literal["tell", "stop", "resume"]
 
 
 class Subagent(View, frozen=True):
@@ -22,6 +23,7 @@ class Subagent(View, frozen=True):
     task: str = ""
     phase: str | None = None
     workflow: str | None = None
+    ask: Ask | None = None  # what its chat can be asked to do with it
 
 
 class Subagents(View, frozen=True):

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from typing import Any
 
-from msgspec import Raw
-
 from talkboard_core.kernel import Core, Refused, Service, Table, resource
 from talkboard_core.transcripts.records import fields_of
 from talkboard_wire.files import FileStat, Read, SideFiles
@@ -61,7 +59,7 @@ class SmallFiles:
                 contents = []
             for (name, file), data in zip(batch, contents, strict=False):
                 parts = data.split(b"\n") if name.endswith(".jsonl") else [data]
-                objects = (fields_of(Raw(part)).items() for part in parts)
+                objects = (fields_of(part).items() for part in parts)
                 self._read.set(name, (file, [{k: v for k, v in o if k not in _BULKY} for o in objects]))
             for name, file in batch:
                 if self._wanted.get(name) == file:

@@ -1,7 +1,5 @@
 """What the view watches of subagents, and what it can ask a chat to do with one."""
 
-from typing import Literal
-
 from msgspec.structs import replace
 
 from talkboard_core.boards.service import Boards
@@ -12,7 +10,7 @@ from talkboard_core.reading.shapes import ChatLog
 from talkboard_core.reading.window import window
 from talkboard_core.subagents.launches import TOOLS
 from talkboard_core.subagents.roster import Member, roster
-from talkboard_core.subagents.shapes import Steps, Subagent, Subagents
+from talkboard_core.subagents.shapes import Ask, Steps, Subagent, Subagents
 from talkboard_core.subagents.sides import Sides
 from talkboard_core.subagents.sources import sources_of
 from talkboard_core.talking.outbox import Outbox
@@ -86,29 +84,27 @@ def subagent_steps(core: Core, session: str, id: str) -> Steps:
 
 
 @intent
-async def ask_about_subagent(
-    core: Core, board: str, card: str, id: str, to: Literal["tell", "stop", "resume"], text: str = ""
-) -> None:
+async def ask_about_subagent(core: Core, board: str, card: str, id: str, to: Ask, text: str = "") -> None:
     """Ask the chat to pass `text` to a subagent, or to stop or resume a workflow. Only it can."""
     core.require_live()
     chat = core[Boards].chat(board, card)
     if not (member := await core.until(lambda: _member(chat, id), 5000)):
         raise Refused("That subagent is no longer in this chat's transcript.")
     launch, title = member.launch, member.view.title
-    if to == "tell" and member.agent:
+    if to != member.view.ask:
+        raise Refused(f"The chat cannot be asked to {to} “{title}” now.")
+    if to == "tell" or not launch:
         if not text.strip():
             raise Refused("There is nothing to send.")
         request = (
             f"Pass the message below to your subagent “{title}”, word for word, with SendMessage "
             f'(to: "{member.agent}").\n\n{text}'
         )
-    elif to == "stop" and launch and launch.task_id:
+    elif to == "stop":
         request = f'Stop the workflow “{title}” with TaskStop (task_id: "{launch.task_id}").'
-    elif to == "resume" and launch and launch.script:
+    else:
         request = (
             f"Resume the workflow “{title}” with Workflow "
             f'(scriptPath: "{launch.script}", resumeFromRunId: "{launch.run}").'
         )
-    else:
-        raise Refused("Claude Code has given it no id, so the chat cannot reach it.")
     await core[Outbox].send(board, [card], request, {})

@@ -1,17 +1,17 @@
 """The best way to reach a chat with the user's words, and how they are worded on it."""
 
-import json
 from typing import Literal
 
+from talkboard_core.agents.names import quoted
 from talkboard_core.chats.chat import Chat
 from talkboard_core.kernel import Refused, View
 from talkboard_core.talking.mods import Mods
+from talkboard_core.transcripts.words import WORD_JOINER
 from talkboard_wire.agents import ResumeAgent, as_text
 from talkboard_wire.mod import PROMPT_CHARACTERS, ModPrompt
 from talkboard_wire.relay import MESSAGE_CHARACTERS, Relay
 
 RouteKind = Literal["mod", "wake", "relay"]
-WORD_JOINER = "\u2060"
 
 
 class SendRoute(View, frozen=True):
@@ -47,7 +47,7 @@ def verb_for(
 ) -> ModPrompt | ResumeAgent | Relay:
     """What sends `text`, as text and never as a command. `also` is the other chat that gets it."""
     if also:
-        text = f"[The chat {json.dumps(also, ensure_ascii=False)} gets this too.]\n{text}"
+        text = f"[The chat {quoted(also)} gets this too.]\n{text}"
     verb: ModPrompt | ResumeAgent | Relay
     if kind == "mod":  # Claude Code refuses a mod's prompt that starts with a slash
         verb = ModPrompt(

@@ -24,8 +24,7 @@ def is_prompt(record: Record, mark: str) -> bool:
     """Whether this record is the prompt with this mark, alone or after one that had been waiting."""
     if record.is_sidechain or record.is_meta or record.is_compact_summary or record.peer:
         return False
-    queued = record.attachment.prompt if record.attachment else None
-    text = text_of(queued or (record.blocks if record.type == "user" else None))
+    text = text_of(record.given) if record.attachment or record.type == "user" else ""
     if len(mark) == MARK_CHARACTERS:
         return _visible(mark) in _visible(text[-4 * MARK_CHARACTERS :])
     return bool(text) and (text.endswith("\n" + mark) or _visible(text) == _visible(mark))

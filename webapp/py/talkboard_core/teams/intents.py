@@ -9,7 +9,7 @@ from talkboard_core.agents.names import names_in_use, typed_name
 from talkboard_core.boards.service import Boards
 from talkboard_core.chats.folders import Folders
 from talkboard_core.documents import drop, put
-from talkboard_core.kernel import Core, Refused, intent, topic
+from talkboard_core.kernel import Away, Core, Refused, intent, topic
 from talkboard_core.plans import Plans
 from talkboard_core.teams import briefs
 from talkboard_core.teams.document import Seat, Team, edit, require_team, saved, stored
@@ -45,8 +45,8 @@ async def start_team(core: Core, board: str, team: TeamSpec) -> str:
         await core[Plans].submit(
             id, briefs.launch_steps(spec, names, seats), {"kind": "team", "board": board}
         )
-    except Refused:
-        if not core[Plans].get(id) and core.live.get():
+    except Refused as error:
+        if not isinstance(error, Away) and not core[Plans].get(id):  # with no answer, it may have begun
             edit(core, drop("teams", id))
         raise
     await saved(core)

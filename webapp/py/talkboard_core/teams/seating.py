@@ -2,7 +2,7 @@
 
 from talkboard_core.agents.aftermath import stillborn
 from talkboard_core.agents.ledger import ledger
-from talkboard_core.agents.once import posting_once, removing
+from talkboard_core.agents.once import posting_once
 from talkboard_core.arrows.intents import drawing
 from talkboard_core.arrows.notes import Letter
 from talkboard_core.boards.service import Boards
@@ -64,7 +64,9 @@ class Seating(Service):
         if step.progress == "done":
             return str(step.result["session"])
         if step.progress == "failed":
-            core[Boards].edit(team.board, removing(core, team.board, stillborn(core, team.board, plan)))
+            core[Boards].edit(
+                team.board, core[Boards].removing(team.board, stillborn(core, team.board, plan))
+            )
             return None
         job = next((job for job in core[Jobs].by_session.values() if job.name == wanted.name), None)
         if job and step.progress == "running":

@@ -34,7 +34,7 @@ def assignment_of(master: Chat, member: Chat) -> tuple[Assignment, str | None]:
     orders = [passed for passed in flow(master, member) if passed.state not in ("failed", "refused")]
     reports = [passed for passed in flow(member, master) if passed.state not in ("failed", "refused")]
     text = master.core[Bodies].get(reports[-1].body) if reports else None
-    result = words.short(text) if text else None
+    result = words.preview(text) if text else None
     if not orders:
         return "waiting", result
     return "reported" if reports and reports[-1].at >= orders[-1].at else "working", result

@@ -5,8 +5,11 @@ from talkboard_core.arrows.topics import exchange
 from talkboard_core.arrows.traffic import Passed, searched
 from talkboard_core.boards.service import Boards
 from talkboard_core.kernel import Core, View, memo, topic
+from talkboard_core.transcripts import words
 from talkboard_core.transcripts.lines import Bodies
 from talkboard_core.watchdog.pairs import pair_of, pairs
+
+PREVIEW = 400
 
 
 class Moment(View, frozen=True):
@@ -51,6 +54,7 @@ def timeline(core: Core, board: str) -> Timeline:
 
 @topic
 def message_text(core: Core, board: str, source: str, target: str, id: str) -> str | None:
-    """The text of a moment, once it has been read from disk."""
+    """The start of a moment's text, once it has been read from disk."""
     passed = _by_id(core, board, *pair_of(source, target)).get(id)
-    return core[Bodies].get(passed.body) if passed else None
+    text = core[Bodies].get(passed.body) if passed else None
+    return text and words.preview(text, PREVIEW)

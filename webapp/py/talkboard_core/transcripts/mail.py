@@ -67,7 +67,7 @@ class Mail(msgspec.Struct):
         if record.is_sidechain:
             return False
         if origin := record.peer:
-            envelope = _ENVELOPE.search(wrapped(record))
+            envelope = _ENVELOPE.search(text_of(record.given))
             address = origin.address or (envelope[1] if envelope else None)
             key = origin.msg_id or record.uuid or str(offset)
             self.receipts[key] = Receipt(offset, length, record.at, address, origin.name)
@@ -84,7 +84,7 @@ class Mail(msgspec.Struct):
             return text.startswith("Held peer message") and self._sight(text.partition("«")[2], "held")
         if record.type == "user" and not record.is_meta:
             return any([self._result(block, record) for block in record.blocks])  # noqa: C419
-        return self._notice(wrapped(record))
+        return self._notice(text_of(record.given))
 
     def _call(self, block: Block, record: Record, offset: int, length: int) -> bool:
         if block.type != "tool_use" or block.name != "SendMessage" or not block.id:
@@ -139,16 +139,11 @@ def verdict_of(notice: str) -> Verdict | None:
     return next((verdict for phrase, verdict in _VERDICTS.items() if phrase in claim), None)
 
 
-def wrapped(record: Record) -> str:
-    """The text that the model was given, whether it arrived when idle or mid-turn."""
-    return text_of(record.attachment.prompt if record.attachment else record.blocks)
-
-
 def received_text(record: Record) -> str:
     """The body of a message from another chat."""
     if record.peer and record.peer.body is not None:
         return record.peer.body
-    text = wrapped(record)
+    text = text_of(record.given)
     envelope = _ENVELOPE.search(text)
     return text[envelope.end() :].rpartition("\n</cross-session-message>")[0] if envelope else text
 

@@ -59,7 +59,7 @@ class Now(msgspec.Struct):
         self.held = False
         text = text_of(message.content).strip()
         if text and (message.model != "<synthetic>" or record.is_api_error_message):
-            self.reply, self.reply_end, self.reply_at = words.short(text), text[-160:], self.at
+            self.reply, self.reply_end, self.reply_at = words.preview(text), text[-160:], self.at
         if message.model == "<synthetic>":
             self._end("failed" if record.is_api_error_message else "over")
             return

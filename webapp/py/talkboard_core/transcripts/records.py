@@ -110,10 +110,20 @@ class Record(Part):
         return blocks_of(self.message.content if self.message else None)
 
     @property
-    def peer(self) -> Origin | None:
-        """Where it came from, if it is a message from another chat, read when idle or mid-turn."""
+    def given(self) -> list[Block]:
+        """What was given to the model, whether it arrived when idle or mid-turn."""
+        return blocks_of(self.attachment.prompt) if self.attachment else self.blocks
+
+    @property
+    def sender(self) -> Origin | None:
+        """Where it came from, if it is a message from another chat or from a subagent."""
         origin = self.origin or (self.attachment.origin if self.attachment else None)
-        return origin if origin and origin.kind == "peer" and not origin.sender_task_id else None
+        return origin if origin and origin.kind == "peer" else None
+
+    @property
+    def peer(self) -> Origin | None:
+        """`sender`, if that is another chat."""
+        return sender if (sender := self.sender) and not sender.sender_task_id else None
 
 
 _record = msgspec.json.Decoder(Record)
@@ -138,7 +148,7 @@ def parse(line: bytes) -> Record | None:
         return None
 
 
-def fields_of(raw: Raw) -> dict[str, Any]:
+def fields_of(raw: Raw | bytes) -> dict[str, Any]:
     """A raw JSON object, such as a tool's input. Anything else is empty."""
     return lenient.attempt(_object, raw) or {}
 

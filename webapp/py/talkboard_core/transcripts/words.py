@@ -6,11 +6,15 @@ from typing import Any
 from talkboard_core.transcripts.records import Record, text_of
 
 INTERRUPTED = "[Request interrupted by user"
+WORD_JOINER = "\u2060"  # put before a prompt's leading "/", so that it is not run as a command
 _NOT_THE_PERSON = ("<local-command-", "<bash-stdout>", "<bash-stderr>", "<task-notification>", INTERRUPTED)
 _INJECTED = re.compile(r"<(ide_\w+|system-reminder)>.*?(?:</\1>|\Z)", re.DOTALL)
 _ANSI = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _DECEIVING = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # they hide or reorder text
 _MODEL = re.compile(r"claude-(?:([a-z]+)-)?(\d+)(?:-(\d{1,2}))?(?:-([a-z]+))?(?![\d])")
+_RULE = re.compile(r"(?:```|~~~).*|[-:|*_ ]{3,}")  # a fence, or a line across a text or a table
+_LINE_MARK = re.compile(r"^(?:#{1,6} |> )")
+_INLINE = re.compile(r"`([^`]+)`|(?<![\w/])\*\*([^\s*/][^*]*)\*\*(?!/)|\[([^][]+)\]\([^()\s]+\)")
 _MAIN_INPUTS = (
     "command",
     "file_path",
@@ -28,6 +32,20 @@ def short(text: str, limit: int = 160) -> str:
     """One line of at most `limit` characters."""
     line = _DECEIVING.sub("\ufffd", " ".join(plain(text.lstrip()[: limit * 4]).split()))
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def preview(markdown: str, limit: int = 160) -> str:
+    """`short`, without the marks of Markdown."""
+    lines = []
+    for line in map(str.strip, markdown.lstrip()[: limit * 4].splitlines()):
+        if not _RULE.fullmatch(line):
+            cells = line.strip("|").split("|") if line.startswith("|") else [_LINE_MARK.sub("", line)]
+            lines.append(_unmarked(", ".join(map(str.strip, cells))))
+    return short(" ".join(lines), limit) or short(markdown, limit)
+
+
+def _unmarked(text: str) -> str:
+    return _INLINE.sub(lambda found: found[1] or _unmarked(found[2] or found[3]), text)
 
 
 def plain(text: str) -> str:

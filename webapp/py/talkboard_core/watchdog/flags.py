@@ -1,7 +1,6 @@
 """All that is wrong between a board's chats, and what the user can do about it."""
 
-import msgspec
-
+from talkboard_core.agents.names import quoted
 from talkboard_core.arrows.notes import Letter, posting
 from talkboard_core.arrows.traffic import searched
 from talkboard_core.attention.marks import Marks
@@ -75,7 +74,7 @@ class Unanswered(Service):
 
 
 def _note(kind: str, partner: Chat) -> str:
-    return _NOTES[kind].format(msgspec.json.encode(partner.name or partner.title).decode())
+    return _NOTES[kind].format(quoted(partner.name or partner.title))
 
 
 @intent

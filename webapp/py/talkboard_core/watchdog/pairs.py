@@ -1,10 +1,9 @@
 """Which cards' chats have messaged each other, found without trying every pair."""
 
-import re
 from collections import defaultdict
 
 from talkboard_core.arrows.topics import exchange
-from talkboard_core.arrows.traffic import inbox, outbox
+from talkboard_core.arrows.traffic import handle_in, inbox, outbox
 from talkboard_core.attention.marks import Marks
 from talkboard_core.boards.document import arrow_id
 from talkboard_core.boards.service import Boards
@@ -12,8 +11,6 @@ from talkboard_core.chats.chat import Chat
 from talkboard_core.kernel import Core, View, intent, memo, topic
 
 Pair = tuple[str, str]  # two card ids, in order
-
-_REFERENCE = re.compile(r"\s*\[[0-9a-f]+\]$")
 
 
 class Traffic(View, frozen=True):
@@ -62,7 +59,7 @@ def _readers(core: Core, board: str) -> dict[str, list[str]]:
 @memo
 def _handles(chat: Chat) -> set[str]:
     """The addresses and names that a chat has written to or heard from."""
-    sent = {_REFERENCE.sub("", to).removeprefix("@") for to in {sent.to for sent in outbox(chat)}}
+    sent = {handle_in(to) for to in {sent.to for sent in outbox(chat)}}
     heard = {handle for _, r in inbox(chat).values() for handle in (r.address, r.name) if handle}
     return {handle.casefold() for handle in sent | heard}
 
