@@ -8,6 +8,7 @@ import pytest
 from talkboard_lets import router
 from talkboard_lets.companion import Companion
 from talkboard_lets.data import Refusal
+from talkboard_lets.home import make_folder, write_file
 
 
 def test_the_entity_tool_reads_and_writes_everything(lets, window):
@@ -102,7 +103,7 @@ def test_files_edited_by_hand_are_read_and_a_damaged_one_is_left_alone(tmp_path)
     )
     (folder / "memory.jsonl").write_text("not json\n")
     (folder / "persona.json").write_text(
-        '{"name": "Pip", "traits": {"speed": "fast"}, "sessions": "3", "mine": 1}'
+        '{"name": "Pip", "traits": {"speed": null}, "sessions": "3", "mine": 1}'
     )
     companion.memory.add("note", "kept")
     assert companion.persona.read()["sessions"] == 3
@@ -118,3 +119,64 @@ def test_files_edited_by_hand_are_read_and_a_damaged_one_is_left_alone(tmp_path)
     with pytest.raises(Refusal, match=r"persona\.json"):
         companion.persona.learn({"likes": ["jazz"]})
     assert (folder / "persona.json").read_text() == '{"name": "Pip",'
+
+
+@pytest.mark.parametrize(
+    ("typed", "named"),
+    [
+        ('"likes": "tea, jazz"', "likes must be a list"),
+        ('"traits": {"speed": "fast"}', "traits.speed must be"),
+    ],
+)
+def test_a_field_of_the_wrong_kind_is_reported_and_kept(tmp_path, typed, named):
+    companion, text = Companion(tmp_path), f'{{"name": "Pip", {typed}}}'
+    write_file(companion.persona.path, text.encode())
+    with pytest.raises(Refusal, match=named):
+        companion.persona.count_session()
+    assert named in companion.brief()["problems"][0] and companion.appearance()["name"] == "Pip"
+    assert companion.persona.path.read_text() == text
+
+
+def test_a_memory_has_numbers_and_words_or_is_reported(tmp_path):
+    companion = Companion(tmp_path)
+    lines = ['{"ts":"1","kind":"note","text":"a","weight":"2"}', '{"ts":2,"kind":"note","text":null}']
+    write_file(companion.memory.path, "\r\n".join(lines).encode())
+    assert companion.memory.recent(9) == [{"ts": 1, "kind": "note", "text": "a", "weight": 2}]
+    assert "line 2 of" in companion.brief()["problems"][0]
+
+
+@pytest.mark.parametrize(
+    "triggers",
+    ["a b, c", "[a b, c]", "['a b', \"c\"]", "\n  - a b\n  - 'c'", "\n- a b\n- c"],
+)
+def test_a_skill_is_read_as_people_write_it_and_keeps_what_they_wrote(tmp_path, triggers):
+    skills = Companion(tmp_path).skills
+    mine = f"# mine\ntitle: 'Plan: it'\ntriggers: {triggers}\nnotes: |\n  uses: 9\n  more\n"
+    write_file(skills.folder / "s.md", f'---\n{mine}confidence: "0.8"\n---\nBody\n'.encode())
+    assert skills.reinforce("s", True)["confidence"] == 0.85
+    skill = skills.get("s")
+    assert [skill[key] for key in ("title", "triggers", "uses", "body")] == [
+        "Plan: it",
+        ["a b", "c"],
+        1,
+        "Body",
+    ]
+    assert mine in (skills.folder / "s.md").read_text()
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_skill_in_another_encoding_is_reported_and_kept(tmp_path, encoding):
+    companion = Companion(tmp_path)
+    write_file(path := companion.skills.folder / "s.md", "Café".encode(encoding))
+    with pytest.raises(Refusal, match="UTF-8"):
+        companion.skills.reinforce("s", True)
+    assert "s.md" in companion.full()["problems"][0] and path.read_text(encoding) == "Café"
+
+
+def test_a_file_that_is_a_link_stays_one(tmp_path):
+    companion, kept = Companion(tmp_path), tmp_path / "dotfiles.json"
+    kept.write_text("{}")
+    make_folder(companion.persona.path.parent)
+    companion.persona.path.symlink_to(kept)
+    companion.persona.set({"name": "Pip"})
+    assert json.loads(kept.read_text())["name"] == "Pip"

@@ -231,7 +231,7 @@ def test_refusals(lets, allowed):
 
 def test_without_deno_the_install_command_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "deno", None)
-    assert "talkboard[run]" in sandbox.missing_for("python")
+    assert "pipx inject talkboard deno" in sandbox.missing_for("python")
 
 
 def test_consent_is_tied_to_folder_and_content_and_can_be_revoked(lets, allowed):
@@ -259,3 +259,14 @@ def test_consent_is_tied_to_folder_and_content_and_can_be_revoked(lets, allowed)
             lets.answer_consent(agree=False)
             assert asking.result(60) == {"allowed": False, "unique": allowed.unique}
     assert f"talkboard lets allow {allowed.unique}" in consent(allowed, True)["message"]
+
+
+def test_a_mistyped_setting_or_grant_is_named_and_runs_nothing(lets, allowed):
+    (lets.home / "config.json").write_text('{"runner": {"enable": false, "allow": {}}}')
+    assert "`enable`" in lets.call("run", lang="js", code="1")["error"]
+    (lets.home / "config.json").write_text('{"runner": {"allow": {}}, "mode": "web"}')
+    (lets.home / "consent.json").write_text(json.dumps({"runner": {str(allowed.folder): True}}))
+    try:
+        assert "consent.json" in post_run(allowed).json()["error"]
+    finally:
+        (lets.home / "consent.json").unlink()

@@ -15,12 +15,13 @@ from .data import Json, Refusal, decode, encode, shaped
 FORMAT = 1
 
 
-class RunnerConfig(msgspec.Struct, rename="camel"):
-    """The `runner` block of config.json."""
+class RunnerConfig(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
+    """The `runner` block of config.json. A mistyped `enabled` must not leave the runner on."""
 
     enabled: bool = True
     timeout_ms: int = 30_000
     memory_mb: int = 512
+    allow: Json = {}  # where lets 0.7.0 kept consent; it grants nothing here
 
 
 class StoreConfig(msgspec.Struct):
@@ -74,7 +75,8 @@ def remove_folder(folder: Path) -> None:
 
 
 def write_file(path: Path, content: bytes) -> None:
-    """Replace `path` in one step, readable by this user alone."""
+    """Replace `path` in one step, readable by this user alone. A link stays one."""
+    path = Path(os.path.realpath(path))
     draft = make_folder(path.parent) / f".{secrets.token_hex(8)}.tmp"
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:

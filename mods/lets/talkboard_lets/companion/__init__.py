@@ -54,7 +54,11 @@ class Companion:
         }
 
     def _problems(self) -> Json:
-        problems = [*self.persona.problems(), *self.profile.problems(), *self.memory.problems()]
+        problems = [
+            text
+            for part in (self.persona, self.profile, self.memory, self.skills)
+            for text in part.problems()
+        ]
         return {"problems": problems} if problems else {}
 
     def observe(self, report: Json, counted: dict[str, float]) -> None:

@@ -3,23 +3,26 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from ..data import Json, decode, encode, now_ms
+import msgspec
+
+from ..data import Json, Refusal, decode, encode, now_ms, shaped
 from ..home import FORMAT, locked, write_file
 
 KINDS = ("note", "preference", "habit", "request", "style", "secret", "skill")
 
 
+class _Line(msgspec.Struct):
+    ts: int
+    kind: str
+    text: str
+    weight: int | float = 1
+
+
 def _parse(line: bytes) -> Json:
     """A memory, or nothing for a line that is not one. Such lines stay in the file."""
     try:
-        value = decode(line)
-        return {
-            "ts": int(value["ts"]),
-            "kind": value["kind"],
-            "text": value["text"],
-            "weight": value.get("weight", 1),
-        }
-    except (ValueError, TypeError, KeyError):
+        return msgspec.structs.asdict(shaped(decode(line), _Line, "memory"))
+    except (ValueError, Refusal):
         return {}
 
 

@@ -6,6 +6,7 @@ from .fields import Document, is_number
 SECRETS = ("spin", "dance", "disco", "dizzy", "nightcap", "boop", "wheee")
 _AVERAGES = ("pace", "clickRate", "dwell", "idleMs")
 _TOTALS = ("summons", "picks", "dismisses")
+_MOST = 10**12  # whatever a page reports, a total stays a number that can be read back
 _REGIONS = ("tl", "tr", "bl", "br", "c")
 _BLANK: Json = {
     **dict.fromkeys((*_AVERAGES, *_TOTALS, "sessionsSeen"), 0),
@@ -32,7 +33,8 @@ class Profile(Document):
                     profile[key] = round(profile[key] + (numbers[key] - profile[key]) * share, 2)
             for key in _TOTALS:
                 if key in running:
-                    profile[key] += running[key] - (0 if reloaded else counted.get(key, 0))
+                    growth = running[key] - (0 if reloaded else counted.get(key, 0))
+                    profile[key] = min(profile[key] + growth, _MOST)
             if isinstance(regions := report.get("regions"), dict):
                 profile["regions"] = {key: regions[key] for key in _REGIONS if is_number(regions.get(key))}
             profile["sessionsSeen"] += not counted

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..data import Json, Refusal, now_ms
+from ..data import Json, Refusal, now_ms, shaped
 from ..home import editing, read_json
 from ..manifest import Unique
 from ..question import Question
@@ -15,13 +15,13 @@ class Grants:
     def __init__(self, home: Path) -> None:
         self.path = home / "consent.json"
 
-    def all(self) -> Json:
+    def _in(self, stored: Json) -> dict[str, Json]:
         """The grants, by folder."""
-        return dict(read_json(self.path).get("runner", {}))
+        return shaped(stored.get("runner", {}), dict[str, Json], str(self.path))
 
     def allows(self, unique: Unique) -> bool:
         """Whether this unique, as it is on disk now, may run code."""
-        grant = self.all().get(str(unique.folder))
+        grant = self._in(read_json(self.path)).get(str(unique.folder))
         return grant is not None and grant.get("digest") == digest(unique.folder)
 
     def question(self, unique: Unique) -> tuple[Question, str]:
@@ -50,12 +50,12 @@ class Grants:
         """Record a yes."""
         with editing(self.path) as stored:
             grant = {"unique": unique.name, "digest": content, "at": now_ms()}
-            stored.setdefault("runner", {})[str(unique.folder)] = grant
+            stored["runner"] = self._in(stored) | {str(unique.folder): grant}
 
     def revoke(self, name: str) -> bool:
         """Withdraw every grant to a unique of this name, and return whether there was one."""
         with editing(self.path) as stored:
-            before = stored.get("runner", {})
+            before = self._in(stored)
             stored["runner"] = {
                 folder: grant for folder, grant in before.items() if grant.get("unique") != name
             }

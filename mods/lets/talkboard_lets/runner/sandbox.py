@@ -49,7 +49,10 @@ def missing_for(language: str) -> str | None:
     if language not in SOURCES:
         return f"The runner has {', '.join(SOURCES)}, and no {language}."
     if _deno() is None:
-        return "The runner needs Deno. Install it with: pip install 'talkboard[run]'"
+        return (
+            "The runner needs Deno. Run `pipx inject talkboard deno`, "
+            "or `pip install deno` in talkboard's environment."
+        )
     if language == "python" and _pyodide() is None:
         return (
             "This installation of talkboard has no Pyodide. Reinstall it, or in a checkout run: npm run build"
