@@ -29,12 +29,17 @@ def install(context: Context, watcher: Watcher) -> None:
     context.replay(documents.pushed)
 
 
+def folder_of(settings: Settings) -> Path:
+    """Where the documents are."""
+    return settings.data / "documents"
+
+
 class Documents:
     """The files below `documents/` in the data folder. One that is changed by hand is pushed too."""
 
     def __init__(self, context: Context, watcher: Watcher) -> None:
         self._context = context
-        self._folder = context.settings.data / "documents"
+        self._folder = folder_of(context.settings)
         self._writing = asyncio.Lock()
         for folder in (self._folder, *self._folder.glob("*/")):
             remove_unfinished(folder)
@@ -139,7 +144,7 @@ def _replace(call: Save, path: Path) -> Saved:
         return Saved(False, present)
     try:
         if call.data is not None:
-            write_atomically(path, call.data)
+            write_atomically(Path(os.path.realpath(path)), call.data)  # a link stays one
         elif present.data is not None:
             path.unlink()
             sync_folder(path.parent)

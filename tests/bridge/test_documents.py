@@ -1,5 +1,6 @@
 """Documents."""
 
+import os
 import resource
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,6 +9,7 @@ import pytest
 
 from rig.bridge import Refused
 from talkboard_wire.documents import Document, ForeignBoards, Load, Save
+from talkboard_wire.summaries import Summarise
 
 
 def test_a_save_reaches_every_stream_and_a_stale_one_loses(running, client, stream):
@@ -83,3 +85,22 @@ def test_the_boards_of_let_them_talk_are_read(shared_home, client):
     assert client.call(ForeignBoards()) == []
     shared_home.write(".local/share/let-them-talk/boards/My board.json", "{}")
     assert [(board.name, board.data) for board in client.call(ForeignBoards())] == [("My board", b"{}")]
+
+
+def test_a_document_that_is_a_link_stays_one(shared_home, running, client):
+    kept = shared_home.write("dotfiles/linked.json", "{}")
+    (running.data / "documents").mkdir(exist_ok=True)
+    (running.data / "documents/linked.json").symlink_to(kept)
+    assert client.call(Save("linked", b"[1]", client.call(Load("linked")).etag)).won
+    assert kept.read_bytes() == b"[1]"
+
+
+def test_the_oldest_summaries_go(home):
+    home.program("claude", """cat >/dev/null; echo '{"type":"result","result":"Short.","session_id":"s"}'""")
+    shelf = "data/documents/shelf"
+    for number in range(2100):
+        os.utime(home.write(f"{shelf}/summary-{number}.json", "{}"), (number, number))
+    os.utime(home.write(f"{shelf}/other.json", "{}"), (0, 0))
+    assert home.bridge({"TALKBOARD_DATA": "~/data"}).client().call(Summarise("A long reply.")) == "Short."
+    left = {file.stem for file in (home.path / shelf).iterdir()}
+    assert len(left) == 2001 and {"other", "summary-101"} <= left and "summary-100" not in left
