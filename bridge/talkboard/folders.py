@@ -8,6 +8,8 @@ from urllib.parse import unquote
 from talkboard.failure import cause_of
 from talkboard.settings import typed_path, unquoted
 
+SLUG_UNITS = 200
+
 
 def resolve(typed: str, home: Path, base: Path | str = "") -> tuple[str, str | None]:
     """The real folder that was meant, and why it cannot be used, if so. Relative ones are below `base`."""
@@ -43,6 +45,22 @@ def resolve(typed: str, home: Path, base: Path | str = "") -> tuple[str, str | N
 def is_text(name: str) -> bool:
     """False for a file name that is not UTF-8, which cannot go on the wire."""
     return not re.search("[\ud800-\udfff]", name)
+
+
+def slug(folder: str) -> str:
+    """Claude Code's name for a project. It counts in UTF-16 units, and ends a long name with a hash."""
+    units = memoryview(folder.encode("utf-16-le", "surrogatepass")).cast("H")
+    name = re.sub(r"[^a-zA-Z0-9]", "-", "".join(map(chr, units)))
+    if len(name) <= SLUG_UNITS:
+        return name
+    code = 0
+    for unit in units:
+        code = (code * 31 + unit) % 2**32
+    code, digits = min(code, 2**32 - code), ""
+    while code or not digits:
+        code, digit = divmod(code, 36)
+        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
+    return f"{name[:SLUG_UNITS]}-{digits}"
 
 
 def subfolders(folder: str) -> list[str]:

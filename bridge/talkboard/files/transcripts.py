@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
@@ -13,6 +12,7 @@ from talkboard.disk import names_in
 from talkboard.failure import Failure
 from talkboard.files.roots import Roots
 from talkboard.files.side import SideTree
+from talkboard.folders import slug
 from talkboard.watching import Watch, Watcher
 from talkboard_wire.files import INLINE_BYTES, Grew
 
@@ -183,8 +183,7 @@ class Transcripts:
             return
         self._seen[transcript.session] = process
         if folder := process.text("cwd"):
-            project = re.sub("[^A-Za-z0-9]", "-", folder)[:255]
-            transcript.expect(f"{process.root}/projects/{project}/{transcript.session}.jsonl")
+            transcript.expect(f"{process.root}/projects/{slug(folder)}/{transcript.session}.jsonl")
         if transcript.path is None:
             self._wanted.set()
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -11,10 +10,10 @@ from talkboard.clock import now
 from talkboard.context import Context
 from talkboard.disk import private_folder, write_atomically
 from talkboard.failure import Failure, cause_of
+from talkboard.folders import slug
 from talkboard.mod import store
 from talkboard_wire.mod import IMAGE_BYTES, StoreImage, image_kind
 
-SLUG_UNITS = 200
 SWEEP_SECONDS = 3600
 
 
@@ -22,22 +21,6 @@ class Kept(store.Stored):
     """`images.json`: when each image was saved, by its path. Nothing else is ever deleted."""
 
     images: dict[str, int] = {}
-
-
-def slug(folder: str) -> str:
-    """Claude Code's name for a project. It counts in UTF-16 units, and ends a long name with a hash."""
-    units = memoryview(folder.encode("utf-16-le", "surrogatepass")).cast("H")
-    name = re.sub(r"[^a-zA-Z0-9]", "-", "".join(map(chr, units)))
-    if len(name) <= SLUG_UNITS:
-        return name
-    code = 0
-    for unit in units:
-        code = (code * 31 + unit) % 2**32
-    code, digits = min(code, 2**32 - code), ""
-    while code or not digits:
-        code, digit = divmod(code, 36)
-        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
-    return f"{name[:SLUG_UNITS]}-{digits}"
 
 
 class Images:

@@ -109,6 +109,7 @@ class Orders:
                 await link.until(lambda: heard)
         if order in link.orders:
             link.orders.remove(order)
+            del link.listeners[str(order["id"])]
             raise Failure("The chat has ended or is not responding, so nothing was sent.")
         if not heard:
             raise Failure("The chat did not confirm this. If it is only suspended, it may still act on it.")
