@@ -11,7 +11,7 @@ from talkboard.failure import Failure, cause_of
 COMMANDS = {
     "doctor": ("talkboard.doctor", "check Claude Code, the folders, the relay, the mod and the watches"),
     "logout": ("talkboard.access.logout", "lock every browser out until it opens a new link"),
-    "mod": ("talkboard.mod.cli", "manage the board's mod for Claude Code"),
+    "mod": ("talkboard.mod.cli", "install or remove the plugins: the board's mod and lets"),
     "lets": ("talkboard_lets.cli", "run the lets engine as an MCP server"),
 }
 

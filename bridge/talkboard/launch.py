@@ -22,7 +22,8 @@ def launch(settings: Settings, typed_folder: str, *, browser: bool) -> None:
     """Serve until stopped, or have the bridge that already runs show the folder's board."""
     folder, problem = resolve(typed_folder, settings.home)
     if problem:
-        raise Failure(problem)
+        mistyped = typed_folder.isalpha() and not os.path.lexists(typed_folder)
+        raise Failure(f"{problem} For the commands, see talkboard --help." if mistyped else problem)
     with lock_or_ask(settings, "/link") as running:
         if running:
             _join(settings, running, folder, browser)

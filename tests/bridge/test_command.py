@@ -98,6 +98,19 @@ def test_the_doctor_names_problems_and_no_secret(shared_home, running):
     assert "SECRET" not in ran.stdout and code_in(running.url) not in ran.stdout
 
 
+def test_the_doctor_tells_how_each_plugin_is(shared_home, running):
+    listed = '[{"id": "talkboard@talkboard-local", "enabled": false}, {"id": "lets@talkboard-local"}]'
+    shared_home.program("listing", f"echo '{listed}'")
+
+    def examined():
+        return running.run("doctor", TALKBOARD_CLAUDE="~/bin/listing").stdout
+
+    assert re.search("PROBLEM .*mod is disabled.*\nPROBLEM .*`talkboard mod install lets`", examined())
+    running.run("mod", "path", "lets")
+    assert re.search("ok +mod +lets is installed", examined())
+    assert "see talkboard --help" in running.run("doctr").stderr
+
+
 def test_a_run_that_has_just_ended_keeps_its_status_when_it_is_signalled(in_own_loop):
     async def signalled_too_late():
         process = await asyncio.create_subprocess_exec("/bin/sh", "-c", "exit 3")

@@ -27,7 +27,8 @@ def parser() -> argparse.ArgumentParser:
     for name, summary in ACTIONS.items():
         action = actions.add_parser(name, help=summary, description=summary)
         action.add_argument("plugin", nargs="?", choices=PLUGINS, default="board", help="default: board")
-    actions.add_parser("refresh", help="renew the plugins' copies, as starting talkboard does")
+    summary = "renew the plugins' copies, as starting talkboard does"
+    actions.add_parser("refresh", help=summary, description=summary)
     return whole
 
 
