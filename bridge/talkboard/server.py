@@ -47,13 +47,13 @@ class Bridge:
         for feature in FEATURES:
             feature.install(context)
         handshake.install_local(context, self.keys, build, on_logout=self.streams.close)
-        self.routes = [
+        routes = [
             *handshake.routes(self.keys, build),
             Route("/api/stream", self.streams, methods=["GET"]),
             *call_routes(context),
             Mount("/", AppFiles(settings.app)),
         ]
-        app = Starlette(routes=self.routes, exception_handlers=ERRORS)
+        app = Starlette(routes=routes, exception_handlers=ERRORS)
         self.public = Guard(app, settings.origin, build, self.keys.admits)
         self.local = Starlette(routes=context.local_routes, exception_handlers=ERRORS)
 

@@ -7,11 +7,13 @@ from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
+from starlette.routing import Route
 
 from rig.bridge import Bridge
 from rig.fakes import FakeChat
 from talkboard import server
 from talkboard.settings import Settings
+from talkboard.static import AppFiles
 
 
 class Home:
@@ -93,8 +95,11 @@ def routes(home):
     async def assemble():
         bridge = server.Bridge(Settings.read(home.env | {"TALKBOARD_DATA": "~/data"}))
         await bridge.context.stop()
-        public = [route.path for route in bridge.routes if route.path]
-        return SimpleNamespace(public=public, local=[route.path for route in bridge.context.local_routes])
+        *public, files = bridge.public._app.routes
+        assert isinstance(files.app, AppFiles) and all(isinstance(route, Route) for route in public)
+        return SimpleNamespace(
+            public=[route.path for route in public], local=[route.path for route in bridge.local.routes]
+        )
 
     return in_own_loop(assemble())
 

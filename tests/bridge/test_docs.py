@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def missing(names, *pages):
     text = "".join(file.read_text() for page in pages for file in ROOT.glob(f"docs/{page}.md"))
-    return sorted(name for name in names if not re.search(rf"`[^`\n]*{re.escape(name)}\b[^`\n]*`", text))
+    quoted = r"`[^`\n]*(?<![\w-]){}(?![\w-])[^`\n]*`"
+    return sorted(name for name in names if not re.search(quoted.format(re.escape(name)), text))
 
 
 def words_of(parser):

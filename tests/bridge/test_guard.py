@@ -16,7 +16,7 @@ from talkboard.failure import Failure
 from talkboard.local import lock_or_ask
 from talkboard.settings import Settings
 from talkboard_wire import codec
-from talkboard_wire.documents import DOCUMENT_BYTES, Load
+from talkboard_wire.documents import DOCUMENT_BYTES, Load, Save
 
 LOAD = msgspec.msgpack.encode(Load("nothing"))
 NONCE = "0" * 32
@@ -174,7 +174,9 @@ def test_a_key_outlasts_a_restart_a_bearer_does_not_and_logout_ends_both(home):
 
 def test_other_users_can_reach_neither_the_socket_nor_the_keys(running, client):
     settings = running.settings
-    for path in (settings.data, settings.runtime, settings.socket, settings.data / keys.KEYS_FILE):
+    client.call(Save("boards/private", b"{}", None))
+    files = [path for path in settings.data.rglob("*") if path.is_file()]
+    for path in (settings.data, settings.runtime, settings.socket, settings.data / keys.KEYS_FILE, *files):
         assert stat.S_IMODE(os.stat(path).st_mode) & 0o077 == 0, path
 
 

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import stat
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -12,6 +13,7 @@ import pytest
 from rig.lets import Engine, write_unique
 from talkboard_lets.data import MIB
 from talkboard_lets.host import app
+from talkboard_lets.host.consent import ConsentDesk
 from talkboard_lets.host.serving import CSP
 
 PNG = base64.b64decode(
@@ -19,8 +21,15 @@ PNG = base64.b64decode(
 )
 
 
-def every_route():
-    for route in app.build_app(None, None).routes:
+# All that needs no secret: pages load these by plain links. An upload's name cannot be guessed.
+OPEN = {
+    *("/", "/health", "/u/{name}", "/u/{name}/{path:path}"),
+    *("/sdk/{path:path}", "/assets/{path:path}", "/uploads/{name}/{file}"),
+}
+
+
+def every_route(routes=None):
+    for route in routes or app.build_app(None, None).routes:
         for method in route.methods - {"HEAD"}:
             yield method, route.path
 
@@ -33,7 +42,7 @@ def test_every_route_is_guarded(lets, window):
             url = origin + re.sub(r"\{.*?\}", "x", template) + f"?w={window.id}"
             for token in ("", "wrong", "é"):
                 response = lets.http.request(method, url + f"&t={token}")
-                if template.startswith("/lip/"):
+                if method != "GET" or template not in OPEN:
                     assert (response.status_code, response.json()) == (401, {"error": "bad token"}), url
                 assert response.status_code < 500 and window.token not in response.text
                 assert response.headers["content-security-policy"] == CSP
@@ -47,6 +56,21 @@ def test_every_route_is_guarded(lets, window):
             ):
                 headers = {"x-lets-token": window.token} | foreign
                 assert lets.http.request(method, url, headers=headers).status_code == 403, (url, foreign)
+
+
+def test_the_consent_port_shows_and_takes_nothing_without_its_secret(lets, new_window):
+    window = new_window(permissions={"exec": ["python"]})
+    with ThreadPoolExecutor(1) as page:
+        asking = page.submit(window.request, "POST", "/lip/run/consent", json={"allow": True})
+        url = lets.launched_url()
+        origin = url.partition("/ask/")[0]
+        for method, template in every_route(ConsentDesk(None).routes):
+            for guess in ("x", window.token):
+                path, form = re.sub(r"\{.*?\}", guess, template), {"choice": "yes", "proof": guess}
+                response = lets.http.request(method, origin + path, data=form, headers={"origin": origin})
+                assert response.status_code == 404 and window.unique not in response.text
+        lets.answer_consent(agree=False, url=url)
+        assert asking.result().json()["allowed"] is False
 
 
 def test_a_token_is_good_for_its_own_window_only(lets, window, new_window):

@@ -77,6 +77,7 @@ class ConsentDesk:
 
     def __init__(self, browser: Browser) -> None:
         self.ungranted: Counter[str] = Counter()  # how often each unique has asked since its last yes
+        self.routes = [Route("/ask/{code}", self._show), Route("/answer", self._answer, methods=["POST"])]
         self._browser = browser
         self._origin = ""
         self._pending: dict[Question, _Pending] = {}
@@ -114,8 +115,7 @@ class ConsentDesk:
         if not self._origin:
             listener = bind()
             self._origin = origin_at(listener)
-            routes = [Route("/ask/{code}", self._show), Route("/answer", self._answer, methods=["POST"])]
-            await asyncio.shield(serve(app_of(routes), listener))
+            await asyncio.shield(serve(app_of(self.routes), listener))
 
     async def _show(self, request: Request) -> Response:
         for pending in self._pending.values():
