@@ -3,45 +3,17 @@
 import json
 import random
 from contextlib import suppress
-from copy import deepcopy
-from functools import reduce
-from operator import getitem
 
 import msgspec
-from hypothesis import given, note, settings
-from hypothesis import strategies as st
+from hypothesis import given
 
+from limits.odd import SEEDS, bent, examples
 from rig import fakes, records
 from rig.world import PROJECT, Board, World
 from talkboard_core.kernel import Refused
 from talkboard_core.kernel.doors import TOPICS
 from talkboard_wire import codec
 from talkboard_wire.documents import Document, ForeignBoards
-
-NUMBERS = [0, -1, 0.5, 2**53, 2**63, -(2**63), 10**30, 1e308]
-TIMES = ["0001-01-01T00:00:00+23:00", "9999-12-31T23:59:59.999Z", "1970-01-01T00:00:00Z"]
-TEXTS = ["", " ", "\n", "\0", "/", "..", "\ud83d", "é" * 5000, "uds:", "a>b", "<", "{}", *TIMES]
-OTHERS = [None, True, [], [None], [[]], [""], [{}], {}, {"": None}, {"type": "text"}]
-SEEDS = st.integers(0, 2**32)
-
-
-def paths(value, path=()):
-    items = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-    return [found for key, item in items for found in ((*path, key), *paths(item, (*path, key)))]
-
-
-def bent(value, dice, count):
-    """A copy with some values missing or odd, mostly of the type that belongs there."""
-    value = json.loads(json.dumps(value))
-    for _ in range(count):
-        *parents, last = dice.choice(paths(value))
-        node = reduce(getitem, parents, value)
-        alike = {str: TEXTS, int: NUMBERS}.get(type(node[last]), OTHERS)
-        node[last] = deepcopy(dice.choice(dice.choice([alike, alike, NUMBERS + TEXTS + OTHERS])))
-        note(f"{[*parents, last]} = {node[last]!r:.60}")
-        if dice.random() < 0.1:
-            del node[last]
-    return value
 
 
 def refuse(_):
@@ -61,6 +33,11 @@ class Day:
         self.view.browser.begin(
             "send_message", board=self.view.id, cards=[bob.session_id], text="hi", images={}
         )
+        members = [{"role": "api", "prompt": "Serve"}, {"role": "ui", "prompt": "Draw", "after": [0]}]
+        team = {"name": "Shop", "goal": "Ship it", "folder": PROJECT, "members": members}
+        self.view.browser.do("save_team_template", team=team)
+        self.view.do("start_team", team=team)
+        self.view.browser.do("prefer_editor", editor="cursor")
         alice.prompt("Fix the build.")
         for name, arguments in {
             "Bash": {"command": "make", "description": "Build"},
@@ -94,7 +71,7 @@ class Day:
 
 
 @given(SEEDS)
-@settings(max_examples=10)
+@examples(10)
 def test_odd_registry_and_job_files(seed):
     dice, day = random.Random(seed), Day()
     former = [{"name": "al", "until": day.world.now}]
@@ -107,7 +84,7 @@ def test_odd_registry_and_job_files(seed):
 
 
 @given(SEEDS)
-@settings(max_examples=15)
+@examples(15)
 def test_odd_transcripts(seed):
     dice, day = random.Random(seed), Day()
     for session, path in day.world.paths.items():
@@ -117,7 +94,7 @@ def test_odd_transcripts(seed):
 
 
 @given(SEEDS)
-@settings(max_examples=15)
+@examples(15)
 def test_odd_documents(seed):
     dice, day = random.Random(seed), Day()
     for document in [each for each in day.world.state.values() if isinstance(each, Document)]:
@@ -126,7 +103,23 @@ def test_odd_documents(seed):
 
 
 @given(SEEDS)
-@settings(max_examples=10)
+@examples(10)
+def test_odd_statuses_of_lets(seed):
+    dice, day = random.Random(seed), Day()
+    chat = {"chatPid": day.alice.pid, "sessionId": day.alice.session_id, "cwd": PROJECT}
+    window = {"id": "w", "unique": "graph", "connected": True, "title": "Graph", "unread": 1}
+    saved = {"id": "s", "unique": "graph", "label": "L", "summary": "S", "at": 5, "sessionId": "other"}
+    task = {"title": "T", "kind": "docs", "model": "haiku", "effort": "low", "rationale": "R", "depends": []}
+    plan = {"at": 5, "waves": [["a"], ["b"]], "tasks": {"a": task, "b": task | {"depends": ["a"]}}}
+    status = {"version": 1, "pid": 7, **chat, "windows": [window], "saved": [saved], "plan": plan}
+    day.world.small_file("lets/status/7.json", records.dumps(bent(status, dice, 2)))
+    with suppress(Refused):
+        day.view.do("team_from_plan", card=day.alice.session_id)
+    day.look_at_everything()
+
+
+@given(SEEDS)
+@examples(10)
 def test_odd_boards_of_let_them_talk(seed):
     dice, day = random.Random(seed), Day()
     node = {"x": 1, "y": 2, "alias": "A", "title": "T", "name": "n", "cwd": PROJECT}
