@@ -2,8 +2,17 @@ import type { NewAgent as Form } from "../generated/core";
 import { act, useTopic } from "../link";
 import { type BoardProps, useAwayReason } from "../shell";
 import { AttachButton, ImageTray, storeImages, useImages } from "../talking/images";
-import { Checkbox, Dialog, Field, FolderPicker, Input, Select, TextArea, useDraft } from "../ui";
-import { Command } from "./Command";
+import {
+  Checkbox,
+  Dialog,
+  Field,
+  FolderPicker,
+  Input,
+  Select,
+  ShellCommand,
+  TextArea,
+  useDraft,
+} from "../ui";
 import { EffortField, ModeField, ModelField, useBoardFolder } from "./choices";
 import { useLaunch } from "./launch";
 
@@ -89,7 +98,7 @@ export function NewAgent({ board }: BoardProps) {
         checked={form.ultracode}
         onValue={(ultracode) => change({ ultracode })}
       />
-      <Command text={launch.command} />
+      <ShellCommand text={launch.command} />
     </Dialog>
   );
 }

@@ -3,8 +3,7 @@ import { Check, CircleAlert, FileText, LoaderCircle, X } from "lucide-react";
 import type { Activity } from "../generated/core";
 import { act, useTopic, useTopicPart } from "../link";
 import { attempt, type BoardProps, type CardProps, Section, useReadOnly } from "../shell";
-import { Button, deferred, IconButton, Notice, showDialog, Time } from "../ui";
-import { Command } from "./Command";
+import { Button, deferred, IconButton, Notice, ShellCommand, showDialog, Time } from "../ui";
 
 const ReadHandoff = deferred(() => import("./Handoff").then((m) => m.ReadHandoff));
 
@@ -16,7 +15,7 @@ const LOOKS = {
   cut: { tone: "danger", icon: CircleAlert },
 } as const;
 
-export function useActivity({ board, card }: CardProps): Activity | undefined {
+function useActivity({ board, card }: CardProps): Activity | undefined {
   return useTopicPart("activities", useReadOnly() ? null : { board }, (all) => all.cards[card.id]);
 }
 
@@ -71,7 +70,7 @@ function ActivityNotice({ activity, owner }: { activity: Activity; owner?: CardP
   return (
     <Notice {...LOOKS[progress]} actions={actions} onDismiss={dismisser(activity)}>
       <span className="verbatim">{text}</span>
-      <Command text={command} />
+      <ShellCommand text={command} />
     </Notice>
   );
 }

@@ -3,8 +3,7 @@ import { useState } from "react";
 import type { Controls } from "../generated/core";
 import { act } from "../link";
 import type { CardProps } from "../shell";
-import { Confirm, Dialog, Field, Input, TextArea, useDraft } from "../ui";
-import { Command } from "./Command";
+import { Confirm, Dialog, Field, Input, ShellCommand, TextArea, useDraft } from "../ui";
 
 export interface ControlProps extends CardProps {
   controls: Controls;
@@ -82,7 +81,7 @@ export function End({ board, card, controls }: ControlProps) {
       action="End this chat"
       onConfirm={() => act("steer_chat", { board, card: card.id, action: "end" })}
     >
-      <Command text={controls.resume_command} />
+      <ShellCommand text={controls.resume_command} />
     </Confirm>
   );
 }

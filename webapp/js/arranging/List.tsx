@@ -2,7 +2,8 @@
 import { ArrowDown, ArrowUp, SearchX } from "lucide-react";
 import { memo, useState } from "react";
 import { useConnecting } from "../arrows/connecting";
-import { ConnectHint, EmptyBoard } from "../canvas/Overlays";
+import { ConnectHint } from "../arrows/hints";
+import { EmptyBoard } from "../boards/EmptyBoard";
 import { cardBehaviour } from "../cards/Card";
 import { CardTitle } from "../cards/CardTitle";
 import { KINDS } from "../cards/words";

@@ -11,6 +11,8 @@ import {
 import "@xyflow/react/dist/base.css";
 import { memo, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { cancelConnecting } from "../arrows/connecting";
+import { ConnectHint, FirstHint } from "../arrows/hints";
+import { EmptyBoard } from "../boards/EmptyBoard";
 import { Card } from "../cards/Card";
 import { attempt, CARD, clearSelection, pickCards, useNavigation, useReadOnly } from "../shell";
 import type { Viewport } from "../shell/route";
@@ -20,7 +22,7 @@ import { useCamera } from "./camera";
 import { Detail } from "./Detail";
 import { frameAll, ZOOM } from "./framing";
 import { Lines } from "./Lines";
-import { ConnectHint, ConnectLine, EmptyBoard, FirstHint, ViewControls } from "./Overlays";
+import { ConnectLine, ViewControls } from "./Overlays";
 import { holdCards, moveCards, type Places, usePlaces } from "./places";
 import "./canvas.css";
 

@@ -9,7 +9,7 @@ import type { Intents, Topics } from "../generated/core";
 import { topicKey } from "./keys";
 import { type Answer, type LinkStatus, store } from "./store";
 
-export { type LinkStatus, topicKey };
+export type { LinkStatus };
 export type TopicName = keyof Topics;
 export type IntentName = keyof Intents;
 export type TopicArgs<N extends TopicName> = Topics[N]["args"];

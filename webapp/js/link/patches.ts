@@ -1,6 +1,6 @@
 /** Applies the core's changes to a topic's value. What did not change stays the same object. */
 
-export type Path = (string | number)[];
+type Path = (string | number)[];
 export type Change =
   ["set", Path, unknown] | ["drop", Path] | ["splice", Path, start: number, count: number, items: unknown[]];
 
@@ -20,7 +20,7 @@ function put(parent: Container, key: string | number, value: unknown): void {
 }
 
 /** `fresh`, with each part that equals the same part of `old` replaced by that. It may change `fresh`. */
-export function share(old: unknown, fresh: unknown): unknown {
+function share(old: unknown, fresh: unknown): unknown {
   if (!isContainer(old) || !isContainer(fresh) || Array.isArray(old) !== Array.isArray(fresh)) return fresh;
   const keys = Object.keys(fresh);
   const oldKeys = Object.keys(old);

@@ -6,7 +6,7 @@ import { type ReactNode, useState } from "react";
 import type { Coverage, Hit } from "../generated/core";
 import { act, useLink, useTopic } from "../link";
 import { attempt, selectCard, switchBoard, useBoard, useCommands } from "../shell";
-import { closeDialog, Keys, StateDot, Time } from "../ui";
+import { closeDialog, Keys, StateDot, Time, useFocusReturn } from "../ui";
 import "./search.css";
 
 const FIRST_HITS = 20;
@@ -29,7 +29,7 @@ export function Palette() {
   const away = useLink().state === "away";
   // As they were when it opened, while a card still had the focus.
   const [commands] = useState(useCommands());
-  const [opener] = useState(document.activeElement);
+  const returnFocus = useFocusReturn();
   const [{ query, limit, chosen }, setState] = useState({ query: "", limit: FIRST_HITS, chosen: "" });
   const on = board ? { board: board.id } : null;
   const typed = query.trim() !== "";
@@ -115,10 +115,7 @@ export function Palette() {
           <Dialog.Content
             className="dialog palette"
             aria-describedby={undefined}
-            onCloseAutoFocus={(event) => {
-              event.preventDefault();
-              if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
-            }}
+            onCloseAutoFocus={returnFocus}
           >
             <Dialog.Title className="visually-hidden">Search</Dialog.Title>
             <Command

@@ -1,9 +1,9 @@
 import { KeyRound } from "lucide-react";
-import { CopyButton, Empty } from "../ui";
+import { Empty, ShellCommand } from "../ui";
+import { START_COMMAND } from "./board";
 
 /** The whole page, in a browser that has no key for the bridge. */
 export function Locked() {
-  const command = location.port === "8791" ? "talkboard" : `talkboard --port ${location.port}`;
   return (
     <main className="locked">
       <h1 className="visually-hidden">talkboard</h1>
@@ -12,10 +12,7 @@ export function Locked() {
           The board can start agents as you, so it needs a key. Run this in a terminal, and open the address
           that it prints.
         </p>
-        <div className="command row">
-          <code className="grow">{command}</code>
-          <CopyButton text={command} label="Copy the command" />
-        </div>
+        <ShellCommand text={START_COMMAND} />
       </Empty>
     </main>
   );

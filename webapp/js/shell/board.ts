@@ -48,3 +48,6 @@ export function useFailure(card: string = ON_BOARD): string | undefined {
 export function dismissFailure(card: string = ON_BOARD): void {
   if (useFailures.getState()[card]) useFailures.setState({ [card]: undefined });
 }
+
+/** What starts the talkboard that this page belongs to. */
+export const START_COMMAND = location.port === "8791" ? "talkboard" : `talkboard --port ${location.port}`;

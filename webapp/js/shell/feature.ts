@@ -71,7 +71,7 @@ export interface DetailsTab {
 }
 
 /** A panel at the left of the board, opened with `openPanel(id)`. */
-export interface SidePanel {
+interface SidePanel {
   id: string;
   title: string;
   /** With an icon, the rail at the left gets a button for it. */
@@ -117,8 +117,6 @@ export interface Slots {
   BoardTools: BoardProps;
   /** `MenuItem`s in the board's menu. */
   BoardMenu: BoardProps;
-  /** Buttons on a board with no cards. */
-  EmptyBoard: BoardProps;
   /** Drawn in the board's own coordinates. `CARD` is a card's size. */
   CanvasLayer: BoardProps;
   /** `IconButton`s beside the zoom buttons. */

@@ -1,32 +1,14 @@
-/** All of a chat's subagents and workflows, or one of them with its transcript. */
-import { ArrowLeft, Send } from "lucide-react";
 import { useState } from "react";
-import type { Steps, Subagent } from "../generated/core";
-import { act, useTopic, useTopicProblem } from "../link";
-import { Log } from "../reading/Log";
+import type { Subagent } from "../generated/core";
+import { act, useTopic } from "../link";
 import { type CardProps, useAwayReason } from "../shell";
-import {
-  Button,
-  Confirm,
-  Dialog,
-  Dot,
-  Field,
-  IconButton,
-  showDialog,
-  TextArea,
-  Time,
-  useDraft,
-  useStatesKnown,
-} from "../ui";
-import { isWorkflow, STATES, useOpened } from "./state";
+import { Button, Confirm, showDialog } from "../ui";
+import { type AgentProps, Facts } from "./Facts";
+import { Opened } from "./Opened";
+import { isWorkflow, useOpened } from "./state";
 import "./subagents.css";
 
-interface AgentProps extends CardProps {
-  agent: Subagent;
-}
-
 const PAGE = 50;
-const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
 export function SubagentsTab(props: CardProps) {
   const { all = [], complete = true } = useTopic("subagents", { session: props.card.chat.session }) ?? {};
@@ -60,42 +42,6 @@ export function SubagentsTab(props: CardProps) {
       )}
       {!complete && <p className="hint pad">Looking through its history…</p>}
     </div>
-  );
-}
-
-function duration(milliseconds: number): string {
-  const seconds = Math.max(1, Math.round(milliseconds / 1000));
-  if (seconds < 60) return `${seconds}s`;
-  const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
-}
-
-/** Its name and state, and then its figures. */
-function Facts({ agent, steps }: { agent: Subagent; steps?: Steps }) {
-  const known = useStatesKnown() || agent.state !== "running";
-  const { word, tone } = known ? STATES[agent.state] : { word: "Unknown", tone: "hollow" as const };
-  const tokens = agent.tokens ?? steps?.tokens;
-  const facts = [
-    agent.type,
-    agent.phase && `Phase: ${agent.phase}`,
-    steps?.model ?? agent.model,
-    agent.took !== null && duration(agent.took),
-    tokens && `${COMPACT.format(tokens)} tokens`,
-  ];
-  return (
-    <>
-      <span className="row">
-        <b className="grow truncate">{agent.title}</b>
-        <span className="state" data-tone={tone}>
-          <Dot tone={tone} />
-          {word}
-        </span>
-      </span>
-      <span className="row hint">
-        <span className="grow">{facts.filter(Boolean).join(" · ")}</span>
-        {agent.started && <Time at={agent.started} />}
-      </span>
-    </>
   );
 }
 
@@ -140,70 +86,5 @@ function Workflow({ board, card, agent }: AgentProps) {
         )}
       </div>
     </div>
-  );
-}
-
-function Opened(props: AgentProps) {
-  const { card, agent } = props;
-  const away = useAwayReason();
-  const [around, setAround] = useState<string | null>(null);
-  const which = { session: card.chat.session, id: agent.id };
-  const steps = useTopic("subagent_steps", which);
-  const log = useTopic("subagent_log", { ...which, around }, { keepPrevious: true });
-  const problem = useTopicProblem("subagent_log", { ...which, around });
-  const missing = log && !log.loading && log.entries.length === 0 && agent.state !== "running";
-  return (
-    <>
-      <div className="subagent-head row">
-        <IconButton
-          icon={ArrowLeft}
-          label="All subagents"
-          autoFocus
-          onClick={() => useOpened.setState({ id: null })}
-        />
-        <div className="grow stack tight">
-          <Facts agent={agent} steps={steps} />
-        </div>
-        {!agent.workflow && (
-          <IconButton
-            icon={Send}
-            label="Pass it a message"
-            disabledReason={away}
-            onClick={() => showDialog(<Tell {...props} />)}
-          />
-        )}
-      </div>
-      {missing ? (
-        <div className="scroll pad stack">
-          <p className="muted">{away ?? "Its own transcript is not on this machine."}</p>
-          <p className="verbatim">{agent.task}</p>
-        </div>
-      ) : (
-        <Log log={log} problem={problem} around={around} onAround={setAround} />
-      )}
-    </>
-  );
-}
-
-function Tell({ board, card, agent }: AgentProps) {
-  const [text, setText, forget] = useDraft(`subagent.${agent.id}`, "");
-  async function run() {
-    await act("ask_about_subagent", { board, card: card.id, id: agent.id, to: "tell", text });
-    forget();
-  }
-  return (
-    <Dialog
-      title={`Pass a message to “${agent.title}”`}
-      description={`Only ${card.title} can reach its subagents, so it is asked to pass this on word for word.`}
-      submit={{
-        label: "Ask it to pass this on",
-        run,
-        disabledReason: !text.trim() && "Write a message first.",
-      }}
-    >
-      <Field label="Text">
-        <TextArea autoFocus rows={4} value={text} onValue={setText} />
-      </Field>
-    </Dialog>
   );
 }

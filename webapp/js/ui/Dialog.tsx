@@ -27,6 +27,15 @@ export function DialogHost() {
   );
 }
 
+/** A dialog's `onCloseAutoFocus`: focus goes back to what had it, unless something else has taken it. */
+export function useFocusReturn(): (event: Event) => void {
+  const [opener] = useState(document.activeElement);
+  return (event) => {
+    event.preventDefault();
+    if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+  };
+}
+
 interface DialogProps {
   title: string;
   description?: ReactNode;
@@ -42,7 +51,7 @@ interface DialogProps {
 
 /** A modal form. Enter or Ctrl+Enter submits it. Keep its text in `useDraft`, so that Esc loses nothing. */
 export function Dialog({ title, description, size, onClose, submit, footer, children }: DialogProps) {
-  const [opener] = useState(document.activeElement);
+  const returnFocus = useFocusReturn();
   const [serial] = useState(useShown.getState().serial);
   // Slow work may end after another dialog has taken this one's place.
   const close = onClose ?? (() => useShown.getState().serial === serial && closeDialog());
@@ -60,10 +69,7 @@ export function Dialog({ title, description, size, onClose, submit, footer, chil
             className="dialog"
             data-size={size}
             {...(description ? {} : { "aria-describedby": undefined })}
-            onCloseAutoFocus={(event) => {
-              event.preventDefault();
-              if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
-            }}
+            onCloseAutoFocus={returnFocus}
           >
             <form
               onSubmit={(event) => {

@@ -9,13 +9,14 @@ import "./markdown.css";
 export { messageOf, useAction } from "./action";
 export { Boundary } from "./Boundary";
 export { Button, CopyButton, IconButton } from "./Button";
-export { Confirm, closeDialog, Dialog, DialogHost, showDialog } from "./Dialog";
+export { Confirm, closeDialog, Dialog, DialogHost, showDialog, useFocusReturn } from "./Dialog";
 export { deferred, preloadWhenIdle } from "./deferred";
 export { Checkbox, Field, Input, Select, Switch, TextArea } from "./Field";
 export { FolderPicker } from "./FolderPicker";
 export { Keys } from "./Keys";
 export { Code, Markdown } from "./Markdown";
 export { Menu, MenuItem, MenuLabel, MenuSeparator } from "./Menu";
+export { ShellCommand } from "./ShellCommand";
 export {
   Badge,
   Dot,

@@ -1,7 +1,7 @@
-import { CopyButton } from "../ui";
+import { CopyButton } from "./Button";
 
 /** A shell command to run by hand. */
-export function Command({ text }: { text: string | null | undefined }) {
+export function ShellCommand({ text }: { text: string | null | undefined }) {
   if (!text) return null;
   return (
     <span className="shell-command row">
