@@ -33,7 +33,7 @@ def test_a_card_follows_its_chat_and_can_be_renamed_and_removed(sandbox, board, 
     expect(card(page, bob)).to_be_focused()
     expect(card(page, bob)).to_have_accessible_name("Builder")
     card(page, bob).click(button="right")
-    page.get_by_role("menuitem", name="Use the chat's own title").click()
+    page.get_by_role("menuitem", name="Use the chat’s own title").click()
     expect(card(page, bob)).to_have_accessible_name("bob")
 
     card(page, alice).click()
@@ -101,3 +101,31 @@ def test_the_view_keeps_what_matters_in_sight_and_survives_a_reload(sandbox, boa
 
     newcomer = sandbox.fake("newcomer")
     expect(card(page, newcomer)).to_be_in_viewport(ratio=0.99)
+
+
+def test_long_names_and_a_short_window_hide_nothing(sandbox, board, new_page):
+    page = new_page(viewport={"width": 900, "height": 700})
+    short, long = sandbox.fake("docs", background=True), sandbox.fake("a very long name " * 5 + "indeed")
+    long.receive(short.send(long, "hello"))
+    open_board(page, board, short, long)
+
+    card(page, short).click(button="right")
+    expect(page.get_by_role("menuitem").last).to_be_in_viewport(ratio=0.99)
+    page.keyboard.press("Escape")
+
+    page.get_by_role("button", name="Timeline").click()
+    sender = page.get_by_role("option").get_by_text("docs", exact=True)
+    assert sender.evaluate("name => name.scrollWidth <= name.clientWidth")
+
+    card(page, short).press("Control+a")
+    page.get_by_role("button", name="Message", exact=True).click()
+    expect(page.get_by_role("dialog")).to_contain_text("Arrives as a message")
+    assert page.locator(".dialog-body").evaluate("body => body.scrollWidth <= body.clientWidth")
+    page.keyboard.press("Escape")
+
+    page.get_by_role("button", name="Export snapshot").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Left out: 1 message between chats that no arrow")
+    page.keyboard.press("Escape")
+
+    board.stop()
+    expect(page.get_by_text(f"talkboard --port {board.port}")).to_be_visible()

@@ -48,7 +48,7 @@ export function HandOff({ board, card, controls }: ControlProps) {
       {controls.arrows > 0 && (
         <Checkbox
           label={`Move its ${controls.arrows === 1 ? "arrow" : plural(controls.arrows, "arrow")} to the new agent`}
-          hint="The chats at their other ends are told."
+          hint="Its partners are told."
           checked={move}
           onValue={setMove}
         />

@@ -30,7 +30,7 @@ export function ConnectManyDialog({
 
   return (
     <Dialog
-      title={`Connect ${plural(sources.length, "chat")} to ${title}`}
+      title={`Connect ${plural(sources.length, "chat")} to “${title}”`}
       description={sources.map((id) => cards?.[id]?.title).join(", ")}
       submit={{ label: "Connect", run }}
     >

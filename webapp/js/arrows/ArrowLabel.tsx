@@ -1,9 +1,9 @@
 import {
+  ArrowLeftRight,
   ArrowRight,
   CircleAlert,
   CirclePause,
   Clock,
-  Ellipsis,
   type LucideIcon,
   MessageSquare,
   Unplug,
@@ -58,7 +58,7 @@ export function ArrowLabel({ board, way, heading, second, faintCount = 0 }: Arro
   const count = arrow?.count ?? faintCount;
   const alert = arrow?.alerts[0];
   const state = arrow && UNSETTLED[arrow.state];
-  const Icon = state?.icon ?? (alert ? CircleAlert : arrow ? ArrowRight : Ellipsis);
+  const Icon = state?.icon ?? (alert ? CircleAlert : arrow ? ArrowRight : ArrowLeftRight);
   const rotate = Icon === ArrowRight ? `${Math.round(heading / 45) * 45}deg` : undefined;
   const summary = [
     names,

@@ -92,7 +92,7 @@ export function ConnectDialog({ board, source, target, suggested }: ConnectProps
   return (
     <Dialog
       size="large"
-      title={`Connect ${fromTitle} to ${toTitle}`}
+      title={`Connect “${fromTitle}” to “${toTitle}”`}
       submit={{
         label: "Connect",
         run: connect,

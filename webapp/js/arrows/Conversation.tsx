@@ -85,7 +85,7 @@ function Actions({ board, source, target, arrow, twoWay }: PairProps & { twoWay:
         Connect…
       </Button>
     );
-  const title = `${source.title} from ${target.title}`;
+  const title = `“${source.title}” from “${target.title}”`;
   return (
     <>
       {arrow.silent && <StartButton board={board} arrow={arrow} />}

@@ -28,7 +28,8 @@ export function Panel({ board }: BoardProps) {
     <>
       {needs.length + flags.length === 0 ? (
         <Empty icon={Inbox} title={known ? "Nobody needs you" : "Not known right now"}>
-          Chats that wait for you or have finished, on any board, line up here.
+          Chats that wait for you or have finished, on any board, line up here
+          {!known && " while talkboard runs"}.
         </Empty>
       ) : (
         <div className="scroll queue">

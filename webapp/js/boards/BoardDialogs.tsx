@@ -45,8 +45,8 @@ export function RepointBoard({ row }: { row: BoardRow }) {
   return (
     <Dialog
       size="medium"
-      title="Change this board's folder"
-      description="Its cards and arrows stay, and the new folder's chats join them."
+      title="Change this board’s folder"
+      description="Its cards and arrows stay, and the new folder’s chats join them."
       submit={{ label: "Change folder", run, disabledReason: !folder.trim() && NO_FOLDER }}
     >
       <FolderPicker value={folder} onValue={setFolder} suggest />
@@ -57,7 +57,7 @@ export function RepointBoard({ row }: { row: BoardRow }) {
 export function DeleteBoard({ row }: { row: BoardRow }) {
   return (
     <Confirm
-      title={`Delete the board ${row.name}?`}
+      title={`Delete the board “${row.name}”?`}
       description="Its layout, names and arrows are deleted for good. No chat is stopped or told, and the folder is not touched."
       action="Delete board"
       danger

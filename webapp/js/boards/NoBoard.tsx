@@ -18,7 +18,7 @@ export function NoBoard({ problem, missing }: { problem: string | null; missing:
       <Button variant="primary" disabledReason={away} onClick={askForNewBoard}>
         New board
       </Button>
-      {other && <Button onClick={() => switchBoard(other.id)}>Open {other.name}</Button>}
+      {other && <Button onClick={() => switchBoard(other.id)}>Open “{other.name}”</Button>}
     </>
   );
 

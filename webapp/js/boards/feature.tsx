@@ -1,15 +1,15 @@
-import { History, ListPlus, Plus } from "lucide-react";
+import { History, MessageSquarePlus, Plus } from "lucide-react";
 import { type Feature, togglePanel } from "../shell";
 import { deferred } from "../ui";
 import { askForNewBoard } from "./dialogs";
 
 export default {
-  order: 60,
+  order: 62,
   panels: [
     {
       id: "chats",
       title: "Other chats",
-      icon: ListPlus,
+      icon: MessageSquarePlus,
       Body: deferred(() => import("./Panels").then((m) => m.OtherChats)),
     },
     {
@@ -24,7 +24,7 @@ export default {
     {
       id: "other-chats",
       label: "Add a chat from another folder",
-      icon: ListPlus,
+      icon: MessageSquarePlus,
       shortcut: "O",
       edits: true,
       run: () => togglePanel("chats"),

@@ -61,7 +61,7 @@ export function CardMenuItems({ board, card }: CardProps) {
           hint={card.chat.title}
           onSelect={() => attempt(act("rename_card", { board, card: id, title: null }), id)}
         >
-          Use the chat's own title
+          Use the chat’s own title
         </MenuItem>
       )}
       <MenuSeparator />

@@ -16,7 +16,7 @@ export function RemoveDialog({ board, card }: CardProps) {
       : "The card leaves this board.";
   return (
     <Confirm
-      title={`Remove ${card.title}?`}
+      title={`Remove “${card.title}”?`}
       description={`${goes} The chat itself is not stopped or deleted.`}
       action={tell ? "Remove and tell partners" : "Remove card"}
       danger

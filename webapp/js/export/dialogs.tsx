@@ -2,7 +2,8 @@
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import type { Tally } from "../generated/core";
 import type { BoardProps } from "../shell";
-import { Checkbox, Dialog, messageOf, Problem, Spinner } from "../ui";
+import { Checkbox, Dialog, messageOf, Notice, Problem, plural, Spinner } from "../ui";
+import { useFaintArrows } from "../watchdog/traffic";
 import { download, type Made, makeMarkdown, makeSnapshot } from "./files";
 import "./export.css";
 
@@ -15,15 +16,29 @@ export function SnapshotDialog({ board }: BoardProps) {
       title="Export snapshot"
       description="One HTML file with this board, read-only. It opens in any browser, without talkboard or a network."
       action="Download snapshot"
+      inside={ON_A_BOARD}
       make={useCallback(() => makeSnapshot(board, own), [board, own])}
     >
+      <LeftOut board={board} />
       <Checkbox
         label="Include the chats' own messages"
-        hint="Each chat's newest prompts, replies and steps. Never tool output or system prompts."
+        hint="Each chat’s newest prompts, replies and steps. Never tool output or system prompts."
         checked={own}
         onValue={setOwn}
       />
     </ExportDialog>
+  );
+}
+
+/** Only what the user chose to draw is shared, so say what the live board shows beyond that. */
+function LeftOut({ board }: BoardProps) {
+  const count = useFaintArrows(board)?.reduce((sum, faint) => sum + faint.count, 0);
+  if (!count) return null;
+  return (
+    <Notice>
+      Left out: {plural(count, "message")} between chats that no arrow joins. To include a pair, click its
+      dashed line’s label, then “Keep this arrow”.
+    </Notice>
   );
 }
 
@@ -33,6 +48,7 @@ export function MarkdownDialog({ board, source, target }: BoardProps & { source:
       title="Export as Markdown"
       description="This conversation, word for word, in one text file."
       action="Download Markdown"
+      inside={ON_AN_ARROW}
       make={useCallback(() => makeMarkdown(board, source, target), [board, source, target])}
     />
   );
@@ -58,11 +74,12 @@ interface ExportProps {
   title: string;
   description: string;
   action: string;
+  inside: Rows;
   make: Make;
   children?: ReactNode;
 }
 
-function ExportDialog({ title, description, action, make, children }: ExportProps) {
+function ExportDialog({ title, description, action, inside, make, children }: ExportProps) {
   const { made, problem } = useMade(make);
   const footer = made ? (
     <span className="hint truncate">
@@ -88,7 +105,7 @@ function ExportDialog({ title, description, action, make, children }: ExportProp
       }}
     >
       <div className="export-tally">
-        <Counts title="Inside" rows={INSIDE} tally={made?.tally} />
+        <Counts title="Inside" rows={inside} tally={made?.tally} />
         <Counts title="Masked" rows={MASKED} tally={made?.tally} />
       </div>
       {children}
@@ -100,12 +117,12 @@ function ExportDialog({ title, description, action, make, children }: ExportProp
 
 type Rows = Partial<Record<keyof Tally, string>>;
 
-const INSIDE: Rows = {
+const ON_AN_ARROW: Rows = { messages: "Messages between chats", notes: "Notes from talkboard" };
+const ON_A_BOARD: Rows = {
   cards: "Cards",
   arrows: "Arrows",
-  messages: "Messages between chats",
-  notes: "Notes from talkboard",
-  own_messages: "Chats' own messages",
+  ...ON_AN_ARROW,
+  own_messages: "Chats’ own messages",
 };
 const MASKED: Rows = {
   secrets: "Keys and tokens",

@@ -5,6 +5,7 @@ import { useEffect, useState } from "react";
 import { useLink } from "../link";
 import { store } from "../link/store";
 import { type Feature, Section } from "../shell";
+import { START_COMMAND } from "../shell/board";
 import { Button, Notice, Problem, Time, useAction } from "../ui";
 
 /** A shorter gap is mended before anyone could read about it. */
@@ -27,7 +28,7 @@ function Away({ since, message }: { since?: number; message?: string }) {
       ) : (
         "This browser has no copy of your boards."
       )}{" "}
-      Run <code className="mono">talkboard</code> in a terminal, and this page catches up by itself.{" "}
+      Run <code className="mono">{START_COMMAND}</code> in a terminal, and this page catches up by itself.{" "}
       {message ?? (since ? "Until then you can arrange cards and write drafts." : "")}
     </Notice>
   );
@@ -54,7 +55,7 @@ function Settings() {
   const { state } = useLink();
   const [cleared, setCleared] = useState(false);
   const clearing = useAction(async () => {
-    if (!(await store.clearStorage())) throw new Error("This browser's storage could not be reached.");
+    if (!(await store.clearStorage())) throw new Error("This browser’s storage could not be reached.");
     setCleared(true);
   });
   if (state === "snapshot") return null;

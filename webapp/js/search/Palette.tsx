@@ -191,7 +191,7 @@ function Found({ hit: { title, who, at, excerpt, entry } }: { hit: Hit }) {
     <div data-hit={entry}>
       <div className="row hint">
         <span className="grow truncate">
-          <b>{title}</b> · {who}
+          <b>{title}</b> · from {who === "You" ? "you" : who}
         </span>
         {at > 0 && <Time at={at} />}
       </div>

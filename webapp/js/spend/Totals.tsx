@@ -66,7 +66,7 @@ export function BoardSpend({ board }: BoardProps) {
   }
   return (
     <div className="scroll pad sections">
-      <Section title="This board, with subagents">
+      <Section title="Tokens on this board, with subagents">
         <Figures spent={spend.total} />
         <Chart key={board} board={board} card={null} />
       </Section>

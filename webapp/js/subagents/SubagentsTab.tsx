@@ -68,7 +68,7 @@ function Workflow({ board, card, agent }: AgentProps) {
   const ask = () =>
     showDialog(
       <Confirm
-        title={`Ask ${card.title} to ${to} “${agent.title}”?`}
+        title={`Ask “${card.title}” to ${to} “${agent.title}”?`}
         description="Only the chat can do that, so it gets a request from you, which costs it a turn."
         action={`Ask it to ${to}`}
         onConfirm={() => act("ask_about_subagent", { board, card: card.id, id: agent.id, to })}

@@ -23,7 +23,7 @@ export async function imagesFor(cards: CardView[], images: Attached[]): Promise<
   return paths;
 }
 
-export type Message = ReturnType<typeof useMessage>;
+type Message = ReturnType<typeof useMessage>;
 
 /** The unsent message to one card, or to the two of a conversation. */
 export function useMessage(board: string, cards: CardView[]) {

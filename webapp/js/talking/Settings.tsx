@@ -10,7 +10,7 @@ const DISMISSED = "-";
 
 export const useSuggesting = () => useStored("suggesting", false);
 
-function Install() {
+function Install({ size }: { size?: "small" }) {
   const [done, setDone] = useState(false);
   const install = useAction(() => act("install_mod", {}).then(() => setDone(true)));
   const away = useAwayReason();
@@ -18,7 +18,7 @@ function Install() {
   return (
     <>
       <div className="row">
-        <Button size="small" busy={install.running} disabledReason={away} onClick={install.run}>
+        <Button size={size} busy={install.running} disabledReason={away} onClick={install.run}>
           Install the mod for all chats
         </Button>
       </div>
@@ -39,7 +39,7 @@ export function ModHint({ card }: { card: string }) {
       <div className="stack tight">
         With talkboard’s mod, you could prompt this chat as yourself, answer what it asks, and interrupt or
         compact it from here.
-        <Install />
+        <Install size="small" />
       </div>
     </Notice>
   );
@@ -52,7 +52,11 @@ export function TalkingSettings() {
   const away = useAwayReason();
   if (useReadOnly()) return null;
   return (
-    <Section title="Chats that have the mod">
+    <Section title="The mod">
+      <p className="hint">
+        The mod is a Claude Code plugin. With it you prompt, answer, interrupt and compact a chat from here.
+        Agents that the board starts have it already.
+      </p>
       <Switch
         label="Answer permission prompts, questions and plans from the board"
         hint="Each answer counts once and is logged. The chat’s own dialog stays usable."

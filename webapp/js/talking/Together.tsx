@@ -47,8 +47,8 @@ function Together({ board, cards }: CardsProps) {
       <ul className="plain-list stack tight">
         {cards.map(({ id, title }) => (
           <li key={id} className="row">
-            <span className="truncate">{title}</span>
-            <span className="hint grow">{routes?.[id]?.note}</span>
+            <span className="grow truncate">{title}</span>
+            <span className="hint route-note">{routes?.[id]?.note}</span>
           </li>
         ))}
       </ul>

@@ -1,5 +1,5 @@
 /** All of the board's messages in order. Stepping through them lights each one's arrow. */
-import { ArrowRight, ChevronDown, ChevronsDown, ChevronsUp, ChevronUp, ListOrdered } from "lucide-react";
+import { ArrowRight, ChartNoAxesGantt, ChevronDown, ChevronsDown, ChevronsUp, ChevronUp } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import type { Moment } from "../generated/core";
@@ -26,8 +26,8 @@ export function Timeline({ board }: BoardProps) {
   if (!timeline) return <Problem>{problem}</Problem>;
   if (timeline.moments.length > 0) return <Moments key={board} board={board} {...timeline} />;
   return (
-    <Empty icon={ListOrdered} title={timeline.complete ? "No messages yet" : "Looking through history…"}>
-      What the board's chats send each other is listed here, in order.
+    <Empty icon={ChartNoAxesGantt} title={timeline.complete ? "No messages yet" : "Looking through history…"}>
+      What the board’s chats send each other is listed here, in order.
     </Empty>
   );
 }
@@ -134,9 +134,8 @@ function Summary({ board, moment: { id, at, source, target, state } }: BoardProp
         <b className="truncate">{useCard(board, source)?.title}</b>
         <ArrowRight className="muted" role="img" aria-label="to" />
         <b className="truncate">{useCard(board, target)?.title}</b>
-        <span className="grow" />
-        {["failed", "refused"].includes(state) && <Badge tone="danger">Not delivered</Badge>}
-        <span className="hint">
+        <span className="moment-end row hint">
+          {["failed", "refused"].includes(state) && <Badge tone="danger">Not delivered</Badge>}
           <Time at={at} format="clock" />
         </span>
       </div>

@@ -1,4 +1,4 @@
-import { ListOrdered } from "lucide-react";
+import { ChartNoAxesGantt } from "lucide-react";
 import { type Feature, togglePanel } from "../shell";
 import { deferred } from "../ui";
 
@@ -8,7 +8,7 @@ export default {
     {
       id: "timeline",
       title: "Timeline",
-      icon: ListOrdered,
+      icon: ChartNoAxesGantt,
       Body: deferred(() => import("./Timeline").then((m) => m.Timeline)),
     },
   ],
@@ -16,7 +16,7 @@ export default {
     {
       id: "timeline",
       label: "Show the timeline",
-      icon: ListOrdered,
+      icon: ChartNoAxesGantt,
       shortcut: "T",
       run: () => togglePanel("timeline"),
     },

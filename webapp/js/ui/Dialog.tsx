@@ -87,10 +87,8 @@ export function Dialog({ title, description, size, onClose, submit, footer, chil
                 <Radix.Title>{title}</Radix.Title>
                 {description && <Radix.Description className="muted">{description}</Radix.Description>}
               </div>
-              <div className="dialog-body stack">
-                {children}
-                <Problem>{action.problem}</Problem>
-              </div>
+              <div className="dialog-body stack">{children}</div>
+              <Problem>{action.problem}</Problem>
               {(submit || footer) && (
                 <div className="dialog-foot row">
                   {footer && <div className="row grow">{footer}</div>}

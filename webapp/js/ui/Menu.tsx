@@ -7,7 +7,7 @@ interface MenuProps {
   /** A `Button` or an `IconButton`. */
   trigger: ReactElement;
   align?: "start" | "end";
-  /** Opens it at once, for a menu that is mounted on demand. */
+  /** Opens it at once, for a menu that is mounted on demand at a point. */
   onClose?: () => void;
   children: ReactNode;
 }
@@ -19,6 +19,8 @@ export function Menu({ trigger, align = "start", onClose, children }: MenuProps)
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
       <Radix.Content
         className="menu"
+        // Beside a point it can slide up until it is whole; below one it would be cut off.
+        side={onClose ? "right" : "bottom"}
         align={align}
         sideOffset={4}
         collisionPadding={8}

@@ -24,7 +24,7 @@ export function TooltipHost() {
       pointed = target;
       clearTimeout(timer);
       setAnchor(null);
-      if (target) timer = window.setTimeout(() => target.isConnected && setAnchor(target), DELAY);
+      if (target) timer = window.setTimeout(() => target.checkVisibility() && setAnchor(target), DELAY);
     }
     const nearest = (event: Event, selector: string) =>
       event.target instanceof Element ? event.target.closest(selector) : null;

@@ -20,7 +20,7 @@ export function findables({ board, threads, chats }: Snapshot): Findable[] {
   const title = (id: string) => board.cards[id]?.title ?? "";
   const cards = Object.values(board.cards).map(({ id, title, chat }): Findable => {
     const facts = [title, chat.name !== title && chat.name, chat.branch, chat.folder_label, chat.detail];
-    return { label: "Card", text: facts.filter(Boolean).join(" · "), cards: [id] };
+    return { label: `Card: ${title}`, text: facts.filter(Boolean).join(" · "), cards: [id] };
   });
   const arrows = Object.values(board.arrows).map(
     ({ source, target, reason }): Findable => ({

@@ -14,7 +14,11 @@ export function Windows(props: CardProps) {
   return (
     <div className="scroll pad sections">
       <Section title="Open windows">
-        {lets.windows.length === 0 && <p className="muted">None.</p>}
+        {lets.windows.length === 0 && (
+          <p className="muted">
+            None. Type <code className="mono">/lets graph</code> in the chat to open one.
+          </p>
+        )}
         {lets.windows.map(({ id, title, unread, shown }) => (
           <div key={id} className="row">
             <AppWindow className="muted" aria-hidden />
@@ -34,7 +38,7 @@ export function Windows(props: CardProps) {
       </Section>
       {lets.plan && <Plan {...props} plan={lets.plan} />}
       <Section title="Saved sessions">
-        {own.length === 0 && <p className="muted">None yet. Send to Claude in a window saves one.</p>}
+        {own.length === 0 && <p className="muted">None yet. A window’s “Send to Claude” button saves one.</p>}
         <Sessions {...props} sessions={own} />
       </Section>
       {others.length > 0 && (
