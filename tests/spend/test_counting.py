@@ -281,3 +281,11 @@ def test_the_window_of_a_named_model(world, view, named, window):
     chat.chain(type="attachment", attachment={"type": "model", "identity": {"modelId": named}})
     chat.reply("one")
     assert [gauge["window"] for gauge in counted(view, "context_gauges").values()] == [window]
+
+
+def test_nothing_ticks_while_the_totals_are_open_and_no_chat_writes(world, view):
+    world.chat("alice").write(b"".join(record(world, f"m{number}", 1) for number in range(3000)))
+    view.see("spend_chart", card=None, hours=None, zone=0)
+    assert counted(view)["total"]["tokens"]["output"] == 3000
+    world.wait(6)
+    assert view.browser.wake_at is None
