@@ -1,5 +1,7 @@
 /** The list view's columns, and its sorting and filtering. */
+
 import type { BoardView, CardView, ChatView } from "../generated/core";
+import { fold } from "../ui/words";
 
 export interface Row {
   card: CardView;
@@ -26,11 +28,6 @@ export interface Query {
   state: ChatView["state"] | "";
   column: keyof typeof COLUMNS;
   reversed: boolean;
-}
-
-/** Text without its letter case and accents. */
-function fold(text: string): string {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
 /** The cards that match every word of the query, in its order. Ties go by title. */

@@ -32,7 +32,7 @@ export function ImportDialog() {
       title="Import from let-them-talk"
       description="Places, names and arrows join the board of the same folder. No chat is told, and let-them-talk’s files stay as they are."
       submit={{
-        label: `Import ${plural(files.length, "board")}`,
+        label: files.length > 0 ? `Import ${plural(files.length, "board")}` : "Import",
         disabledReason: files.length === 0 && "Choose a board to import.",
         run,
       }}

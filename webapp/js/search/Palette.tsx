@@ -6,15 +6,11 @@ import { type ReactNode, useState } from "react";
 import type { Coverage, Hit } from "../generated/core";
 import { act, useLink, useTopic } from "../link";
 import { attempt, selectCard, switchBoard, useBoard, useCommands } from "../shell";
-import { closeDialog, Keys, StateDot, Time, useFocusReturn } from "../ui";
+import { closeDialog, fold, Keys, StateDot, Time, useFocusReturn } from "../ui";
 import "./search.css";
 
 const FIRST_HITS = 20;
 const MOST_CARDS = 8;
-
-/** Upper case first, so that ß is ss and a final sigma is a sigma. */
-const fold = (text: string) =>
-  text.normalize("NFKC").toUpperCase().replaceAll("İ", "I").toLowerCase().replaceAll("ς", "σ");
 
 interface Item {
   id: string;

@@ -35,4 +35,4 @@ export { Tabs } from "./Tabs";
 export { Time } from "./Time";
 export { TooltipHost } from "./Tooltip";
 export { type Theme, useTheme } from "./theme";
-export { plural } from "./words";
+export { fold, plural } from "./words";
