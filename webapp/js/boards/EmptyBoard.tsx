@@ -8,10 +8,11 @@ import "./boards.css";
 export function EmptyBoard({ board }: { board: string }) {
   const folder = useTopicPart("board", { board }, (view) => view?.folder) ?? "";
   const command = `cd '${folder.replaceAll("'", "'\\''")}' && claude`;
-  if (useReadOnly())
+  // A damaged board has no folder, and a banner says what to do.
+  if (useReadOnly() || !folder)
     return (
       <div className="empty-board">
-        <Empty icon={MessagesSquare} title="This board has no cards" />
+        <Empty icon={MessagesSquare} title="No cards to show" />
       </div>
     );
   const actions = <Button onClick={() => openPanel("chats")}>Add a chat from another folder</Button>;
