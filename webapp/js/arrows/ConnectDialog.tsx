@@ -86,7 +86,7 @@ export function ConnectDialog({ board, source, target, suggested }: ConnectProps
   }
 
   const [fromTitle, toTitle] = [from?.title ?? "the first chat", to?.title ?? "the second chat"];
-  const opener = tellSource ? fromTitle : tellTarget ? toTitle : null;
+  const opener = drafts?.opener;
   const blank =
     (tellSource && form.source.text?.trim() === "") || (tellTarget && form.target.text?.trim() === "");
   return (
@@ -100,7 +100,9 @@ export function ConnectDialog({ board, source, target, suggested }: ConnectProps
       }}
       footer={
         <span className="hint truncate">
-          {opener ? `${opener} speaks first.` : "No note is sent. You can tell them to start later."}
+          {opener
+            ? `${opener} speaks first.`
+            : drafts && "No note is sent. You can tell them to start later."}
         </span>
       }
     >

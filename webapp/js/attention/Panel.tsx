@@ -7,13 +7,13 @@ import { attempt, type BoardProps, useNavigation } from "../shell";
 import { Button, Dot, Empty, Keys, Time, useStatesKnown } from "../ui";
 import { FlagNotice, useFlags } from "../watchdog/flags";
 import { NotificationSwitch } from "./notifications";
-import { goTo, isReply, placeOf, useNeeds, WHY } from "./queue";
+import { goTo, placeOf, useNeeds, WHY } from "./queue";
 
 export function Panel({ board }: BoardProps) {
   const needs = useNeeds();
   const flags = useFlags(board);
   const known = useStatesKnown();
-  const [waiting, replies] = [needs.filter((need) => !isReply(need)), needs.filter(isReply)];
+  const [waiting, replies] = [needs.filter((need) => !need.reply), needs.filter((need) => need.reply)];
   const markAll = (
     <Button
       size="small"
@@ -92,7 +92,7 @@ function Needs({ board, needs }: BoardProps & { needs: Need[] }) {
               aria-current={where === board && card === open}
               onClick={() => goTo(need)}
             >
-              <Dot tone={isReply(need) ? "accent" : "needs"} />
+              <Dot tone={need.reply ? "accent" : "needs"} />
               <span className="grow">
                 <span className="row">
                   <span className="need-title grow truncate">{need.title}</span>

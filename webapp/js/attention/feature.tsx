@@ -17,7 +17,7 @@ import { useFlags } from "../watchdog/flags";
 import { DigestBanner } from "./Digest";
 import { NotificationSwitch, useNotifications } from "./notifications";
 import { useLooking, useReportPresence } from "./presence";
-import { goToNext, isReply, useNeeds } from "./queue";
+import { goToNext, useNeeds } from "./queue";
 import "./attention.css";
 
 function Mounted() {
@@ -35,7 +35,7 @@ function Count({ board }: BoardProps) {
   const needs = useNeeds();
   const troubled = useFlags(board).length > 0;
   if (needs.length === 0 && !troubled) return null;
-  const tone = !needs.every(isReply) ? "needs" : troubled ? "danger" : "accent";
+  const tone = needs.some((need) => !need.reply) ? "needs" : troubled ? "danger" : "accent";
   return (
     <Badge className="badge needs-count" tone={tone}>
       {needs.length || "!"}
@@ -48,7 +48,7 @@ function useUnread({ board, card }: CardProps): string | undefined {
   return useTopicPart(
     "needs",
     useReadOnly() ? null : {},
-    (needs) => needs.find((need) => need.cards[board] === card.id && isReply(need))?.id,
+    (needs) => needs.find((need) => need.cards[board] === card.id && need.reply)?.id,
   );
 }
 

@@ -14,11 +14,6 @@ export const WHY: Record<Need["why"], string> = {
   finished: "Finished",
 };
 
-/** Whether it is a reply to read, and not a chat that cannot go on. */
-export function isReply({ why }: Need): boolean {
-  return why === "asked" || why === "finished";
-}
-
 /** The queue. It is empty while the states of chats are not known. */
 export function useNeeds(): Need[] {
   const needs = useTopic("needs", useReadOnly() ? null : {});

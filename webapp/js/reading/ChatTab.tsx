@@ -1,8 +1,8 @@
 /** A chat's own conversation, with a line for what it is doing now. */
-import { useMemo, useState } from "react";
-import type { ChatEntry, ChatView } from "../generated/core";
-import { useTopic, useTopicPart, useTopicProblem } from "../link";
-import { type CardProps, useNavigation, useReadOnly } from "../shell";
+import { useState } from "react";
+import type { ChatView } from "../generated/core";
+import { useTopic, useTopicProblem } from "../link";
+import { type CardProps, useNavigation } from "../shell";
 import { Dot, Time, useStatesKnown } from "../ui";
 import { Log } from "./Log";
 import { useSummaries } from "./summaries";
@@ -15,27 +15,15 @@ export function ChatTab(props: CardProps) {
   return <Conversation key={`${props.card.id} ${request.serial}`} {...props} start={anchor?.id ?? null} />;
 }
 
-function Conversation({ board, card: { id, chat }, start }: CardProps & { start: string | null }) {
+function Conversation({ card: { chat }, start }: CardProps & { start: string | null }) {
   const [around, setAround] = useState(start);
   const args = { session: chat.session, around };
   const log = useTopic("chat_log", args, { keepPrevious: true });
   const problem = useTopicProblem("chat_log", args);
   const summaries = useSummaries(chat.session);
-  const outgoing = useTopicPart(
-    "talk",
-    useReadOnly() ? null : { board, cards: [id] },
-    (talk) => talk.pending,
-  );
-
-  // What was sent from the board waits above the send box, and is not shown twice.
-  const shown = useMemo(() => {
-    const elsewhere = ({ queued, text }: ChatEntry) =>
-      queued === "waiting" && outgoing?.some((said) => said.text && text.startsWith(said.text));
-    return log?.entries.some(elsewhere) ? { ...log, entries: log.entries.filter((e) => !elsewhere(e)) } : log;
-  }, [log, outgoing]);
 
   return (
-    <Log log={shown} problem={problem} around={around} onAround={setAround} summaries={summaries}>
+    <Log log={log} problem={problem} around={around} onAround={setAround} summaries={summaries}>
       <Now chat={chat} />
     </Log>
   );

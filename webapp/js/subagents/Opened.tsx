@@ -30,7 +30,7 @@ export function Opened(props: AgentProps) {
         <div className="grow stack tight">
           <Facts agent={agent} steps={steps} />
         </div>
-        {!agent.workflow && (
+        {agent.ask === "tell" && (
           <IconButton
             icon={Send}
             label="Pass it a message"

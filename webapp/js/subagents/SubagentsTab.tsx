@@ -64,8 +64,9 @@ function Row({ card, agent }: AgentProps) {
 
 function Workflow({ board, card, agent }: AgentProps) {
   const away = useAwayReason();
-  const to = agent.state === "running" ? "stop" : "resume";
+  const to = agent.ask;
   const ask = () =>
+    to &&
     showDialog(
       <Confirm
         title={`Ask “${card.title}” to ${to} “${agent.title}”?`}
@@ -79,7 +80,7 @@ function Workflow({ board, card, agent }: AgentProps) {
       <Facts agent={agent} />
       <div className="row">
         <span className="grow truncate small">{agent.task}</span>
-        {agent.state !== "done" && (
+        {to && (
           <Button size="small" disabledReason={away} onClick={ask}>
             Ask to {to}
           </Button>
