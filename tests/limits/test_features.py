@@ -49,6 +49,16 @@ def test_a_launch_starts_at_its_limit_and_nothing_starts_past_it(
         assert world.steps(StartAgent)
 
 
+def test_a_template_has_the_limits_of_a_team(capped, world, view):
+    @capped
+    def _():
+        for past, cause in [(team(17), "1 to 16 agents"), (team(goal="é" * FAR), "most is 250,000")]:
+            with pytest.raises(Refused, match=cause):
+                view.browser.do("save_team_template", **past)
+        view.browser.do("save_team_template", **team(16, "é" * (250_000 - 16)))
+        assert len(view.browser.see("team_templates")) == 1 and world.document("teams").data
+
+
 def test_a_search_takes_the_longest_words_the_newest_hits_and_the_start_of_a_message(capped, world, view):
     @capped
     def _():

@@ -25,21 +25,26 @@ def seats_of(spec: TeamSpec) -> dict[str, str]:
     return {MASTER: "Master"} | {seat_of(at): member.role.strip() for at, member in enumerate(spec.members)}
 
 
+def check_size(spec: TeamSpec, *, fewest: int) -> None:
+    """Refuse a team or a template that is too large to keep."""
+    if not fewest <= (count := len(spec.members)) <= MOST_MEMBERS:
+        raise Refused(f"A team has 1 to {MOST_MEMBERS} agents besides its master, not {count}.")
+    size = len(spec.goal) + len(spec.briefing) + sum(len(one.prompt) + len(one.role) for one in spec.members)
+    if size > (most := PROMPT_CHARACTERS // 2):
+        raise Refused(f"The team's texts have {size:,} characters in all, and the most is {most:,}.")
+
+
 def check(spec: TeamSpec) -> None:
     """Refuse a team that cannot start."""
     count = len(spec.members)
     if not spec.goal.strip():
         raise Refused("Say what the team is to do.")
-    if not 1 <= count <= MOST_MEMBERS:
-        raise Refused(f"A team has 1 to {MOST_MEMBERS} agents besides its master, not {count}.")
+    check_size(spec, fewest=1)
     for number, member in enumerate(spec.members, 1):
         if not member.role.strip():
             raise Refused(f"Agent {number} needs a role.")
         if any(not 0 <= other < count for other in member.after):
             raise Refused(f"Agent {number} comes after an agent that is not in the team.")
-    size = len(spec.goal) + len(spec.briefing) + sum(len(one.prompt) + len(one.role) for one in spec.members)
-    if size > (most := PROMPT_CHARACTERS // 2):
-        raise Refused(f"The team's texts have {size:,} characters in all, and the most is {most:,}.")
     try:
         TopologicalSorter({at: member.after for at, member in enumerate(spec.members)}).prepare()
     except CycleError as error:

@@ -133,6 +133,7 @@ def save_team_template(core: Core, team: TeamSpec) -> None:
     """Keep a team under its name, without its folder, in place of any template of that name."""
     if not (name := typed_name(team.name)):
         raise Refused("Give the team a name first.")
+    briefs.check_size(team, fewest=0)
     edit(core, put("templates", name, value=replace(team, name=name, folder="")))
 
 
