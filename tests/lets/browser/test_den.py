@@ -75,3 +75,15 @@ def test_the_companion_is_edited_in_den(show, web_engine, axe):
     assert view.event("den.ask")["about"] == {"section": "likes"}
     click("Send to Claude")
     assert view.event("den.export")["session"]["handoff"] is True
+
+
+def test_a_file_that_cannot_be_read_is_named(show, web_engine):
+    persona = web_engine.home / "entity/persona.json"
+    persona.parent.mkdir(exist_ok=True)
+    persona.write_text('{"likes": "tea"}')
+    page = show("den").page
+    expect(page.get_by_role("alert")).to_contain_text("likes must be a list")
+    persona.write_text('{"likes": ["tea"]}')
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("button", name="Forget tea")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)

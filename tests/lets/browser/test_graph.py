@@ -182,3 +182,13 @@ def test_a_real_chat_draws_takes_the_handoff_and_resumes(sandbox, api, new_page)
     expect(page.locator("[data-node]")).to_have_text(["Browser", "Server", "Database"])
     expect(page.locator("[data-edge]")).to_have_text(["asks", ""])
     expect(node(page, "Database")).to_be_in_viewport()
+
+
+def test_reversing_one_of_two_opposite_edges_loses_neither(show):
+    view = show("graph", {"reduced_motion": "reduce"})
+    edges = [{"id": "e", "from": "a", "to": "b", "label": "asks"}, {"from": "b", "to": "a", "label": "tells"}]
+    view.send("graph.load", graph={"nodes": [{"id": "a"}, {"id": "b"}], "edges": edges})
+    view.page.locator("[data-edge=e]").dispatch_event("click")
+    view.page.get_by_role("button", name="Reverse").click()
+    now = view.query("graph.snapshot")["graph"]["edges"]
+    assert {edge["from"]: edge["label"] for edge in now} == {"a": "tells", "b": "asks"}

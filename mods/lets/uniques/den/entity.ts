@@ -36,6 +36,8 @@ export interface Entity {
   memory: { ts: number; kind: string; text: string }[];
   secretsAll: string[];
   defaults: Look;
+  /** What could not be read from its files, and so shows as the default. */
+  problems?: string[];
 }
 
 export type Edit =

@@ -65,7 +65,7 @@ function show(stored: Entity, pending: Edit[]): void {
     shown = effect.shown;
     for (const mark of effect.marks) marks.set(mark, edit.type.endsWith("forget") ? "forgotten" : "changed");
   }
-  useDen.setState({ stored, shown, pending, marks, failure: null });
+  useDen.setState({ stored, shown, pending, marks, failure: stored.problems?.join(" ") ?? null });
   sessionStorage.setItem(pendingKey, JSON.stringify(pending));
 }
 

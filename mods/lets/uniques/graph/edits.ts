@@ -38,6 +38,13 @@ export const restyle = (patch: Fields) => update(selection().map((node) => [node
 export const connect = (from: string, to: string) => add([], [{ from, to }]);
 export const updateEdge = (edge: GraphEdge, patch: Fields) => add([], [{ ...edge, ...patch }]);
 
+/** Turns an edge round. If one runs the other way already, the two change places. */
+export function reverse({ id, from, to, label, kind }: GraphEdge): void {
+  const other = board().graph.edges.find((edge) => edge.from === to && edge.to === from);
+  const swapped = other ? [{ from, to, label: other.label, kind: other.kind }] : [];
+  add([], [{ id, from: to, to: from, label, kind }, ...swapped]);
+}
+
 /** Connects the selected nodes in the order in which they were selected. */
 export function connectSelection(): void {
   const ids = [...board().selectedNodes];

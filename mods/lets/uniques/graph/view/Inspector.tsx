@@ -2,7 +2,15 @@
 import { ArrowLeftRight, Copy, Pencil, Spline, Trash2 } from "lucide-react";
 import { Tool } from "../../common/TopBar";
 import { useBoard } from "../board";
-import { connectSelection, duplicate, removeSelection, restyle, startRenaming, updateEdge } from "../edits";
+import {
+  connectSelection,
+  duplicate,
+  removeSelection,
+  restyle,
+  reverse,
+  startRenaming,
+  updateEdge,
+} from "../edits";
 import { EDGE_KINDS, type GraphEdge, type GraphNode, isFrame } from "../model";
 import { KIND_ICONS } from "./Toolbar";
 
@@ -73,11 +81,7 @@ function EdgeTools({ edge }: { edge: GraphEdge }) {
           <option key={kind}>{kind}</option>
         ))}
       </select>
-      <Tool
-        icon={ArrowLeftRight}
-        label="Reverse"
-        onClick={() => updateEdge(edge, { from: edge.to, to: edge.from })}
-      />
+      <Tool icon={ArrowLeftRight} label="Reverse" onClick={() => reverse(edge)} />
     </>
   );
 }
