@@ -3,16 +3,19 @@
 import itertools
 import json
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rig.records import Transcript
 from rig.world import Board
+from talkboard_core.kernel.effects import Post
 from talkboard_core.transcripts import fold as folding
 from talkboard_core.transcripts import words
 from talkboard_core.transcripts.facts import NEEDLES
 from talkboard_core.transcripts.fold import Fold, Splitter
+from talkboard_core.transcripts.follow import Transcripts
 from talkboard_wire.files import Grep, Read
 
 MEGABYTE = 1024 * 1024
@@ -227,3 +230,18 @@ def test_the_last_word_on_a_message_wins_in_any_order_of_search(order):
     for outcome in order:
         alice.notice(message, bob, outcome)
     assert folded(alice.take()).mail.verdicts == {message.msg_id: "dropped"}
+
+
+def test_two_searches_run_at_once_and_one_can_pass_those_that_wait(world):
+    core = world.browser().core
+    for name in "abcde":
+        core.spawn(core[Transcripts].scan(Grep(name, 0, 10**6, []), first=name == "e"))
+    started = []
+    running = [effect for effect in core.effects() if isinstance(effect, Post)]
+    while running:
+        assert len(running) <= 2
+        post = running.pop(0)
+        started.append(msgspec.msgpack.decode(post.body, type=Grep).path)
+        core.replied(post.id, 422, b"A search that fails gives its turn back too.")
+        running += [effect for effect in core.effects() if isinstance(effect, Post)]
+    assert "".join(started) == "abecd"

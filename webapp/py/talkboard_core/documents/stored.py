@@ -111,7 +111,7 @@ class Stored(Generic[T]):
         except (Refused, msgspec.MsgspecError, RecursionError) as error:
             self._written = None
             self.damage.set(
-                f"The file {self.name}.json in talkboard's data folder cannot be read ({error}). "
+                f"The file documents/{self.name}.json in talkboard's data folder cannot be read ({error}). "
                 "It is left as it is: mend it or move it away."
             )
             base = confirmed = None

@@ -1,6 +1,7 @@
 """The count of one file: its newest part first, then history as far back as anyone asks, then what is new."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 from zlib import crc32
 
@@ -175,7 +176,8 @@ class Book:
         if not self._extent or not self.wants_history:
             return
         state, start = self._state, max(0, self._state.start - SLICE)
-        sweep, _ = await self._sweep(self._core[Transcripts].scan, self._extent.path, start, state.start)
+        scan = partial(self._core[Transcripts].scan, first=True)
+        sweep, _ = await self._sweep(scan, self._extent.path, start, state.start)
         if state is self._state:
             state.start = start
             self._finish(sweep, history=True)

@@ -52,14 +52,17 @@ class Transcripts(Service):
         del self._open[transcript.session]
         self._wanted.changed()
 
-    async def scan(self, call: Grep) -> Found:
-        """Search a slice of history. Few searches run at once, to leave connections free for the user."""
+    async def scan(self, call: Grep, *, first: bool = False) -> Found:
+        """Search a slice of history. Few searches run at once, to leave connections free for the user.
+
+        `first` passes those that wait. It is for a caller that takes one turn at a time for many files.
+        """
         if call.end - call.start <= QUICK_BYTES:
             return await self.core.call(call)
         if self._free_turns:
             self._free_turns -= 1
         else:
-            self._waiting.append(turn := Promise[None]())
+            self._waiting.insert(0 if first else len(self._waiting), turn := Promise[None]())
             await turn
         try:
             return await self.core.call(call)
