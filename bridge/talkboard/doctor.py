@@ -74,9 +74,11 @@ async def _claude(context: Context) -> Findings:
 async def _config(context: Context) -> Findings:
     roots = Roots(context.settings)
     Registry(context, roots, lambda _: None).scan()
+    own = os.path.realpath(context.settings.runtime)  # where the relay of a running bridge works
+    chats = [process for process in context.chats.processes.values() if process.text("cwd") != own]
     findings: Findings = []
     for folder in roots.configs.values():
-        running = sum(process.config == folder for process in context.chats.processes.values())
+        running = sum(chat.config == folder for chat in chats)
         problem = config_problem(folder)
         findings.append((not problem, problem or f"{folder} can be read. Running chats: {running}."))
     return findings

@@ -89,6 +89,7 @@ def test_without_claude_it_runs_says_so_and_stops_quietly(home):
 
 def test_the_doctor_names_problems_and_no_secret(shared_home, running):
     shared_home.chat("alice").prompt("SECRET")
+    shared_home.chat("talkboard", cwd=running.settings.runtime.resolve())
     shared_home.program("old", "echo '2.0.1 (Claude Code)'")
     ran = running.run("doctor", TALKBOARD_CLAUDE="~/bin/old", ANTHROPIC_API_KEY="SECRET")
     assert (ran.returncode, ran.stderr) == (1, "")
