@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rig.world import Board
+from rig.world import PROJECT, Board
 from talkboard_core.kernel import Refused
 from talkboard_wire.files import LINE_BYTES
 
@@ -109,6 +109,16 @@ def test_a_storm_of_edits_is_saved_together_and_undo_is_bounded(capped, world):
         while view.see()["undo"]:
             view.do("undo")
         assert view.see()["name"] == "1899"
+
+
+def test_a_team_that_lacks_a_seat_is_reported_and_left_alone(world, view):
+    team = {"name": "", "goal": "g", "folder": PROJECT, "members": [{"role": "r", "prompt": ""}]}
+    id, teams = view.do("start_team", team=team), json.loads(world.document("teams").data)
+    del teams["teams"][id]["seats"]["agent-1"]
+    world.store("teams", json.dumps(teams).encode())
+    assert view.see("teams") == []
+    with pytest.raises(Refused, match="seat agent-1 is missing"):
+        view.do("start_team", team=team)
 
 
 def test_numbers_in_a_board_may_be_written_as_other_programs_do(world):

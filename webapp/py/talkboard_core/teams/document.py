@@ -4,6 +4,7 @@ import msgspec
 
 from talkboard_core.documents import Change, Documents
 from talkboard_core.kernel import Core, Refused
+from talkboard_core.teams.briefs import seats_of
 from talkboard_core.teams.shapes import TeamSpec
 
 
@@ -26,6 +27,10 @@ class Team(msgspec.Struct, frozen=True):
     at: int
     tries: int = 1
     dismissed: bool = False
+
+    def __post_init__(self) -> None:
+        if missing := seats_of(self.spec).keys() - self.seats.keys():
+            raise ValueError(f"The seat {min(missing)} is missing")
 
     @property
     def name(self) -> str:
