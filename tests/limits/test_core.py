@@ -6,6 +6,7 @@ import pytest
 
 from rig.world import PROJECT, Board
 from talkboard_core.kernel import Refused
+from talkboard_wire.documents import Document, ForeignBoards
 from talkboard_wire.files import LINE_BYTES
 
 FAR = 10_000_000
@@ -84,7 +85,9 @@ def test_no_line_of_a_transcript_hides_what_follows_it(capped, world, line):
             assert board.card(chat)["chat"]["detail"] == "After."
 
 
-@pytest.mark.parametrize("value", [DEEP, b"9" * 1_000_000, b"1e999"], ids=["deep", "digits", "infinite"])
+@pytest.mark.parametrize(
+    "value", [DEEP, b"9" * 1_000_000, b"1e999", b'"caf\xe9"'], ids=["deep", "digits", "infinite", "latin-1"]
+)
 def test_a_board_past_the_limits_of_json_is_reported_and_left_alone(capped, world, value):
     @capped
     def _():
@@ -128,3 +131,10 @@ def test_numbers_in_a_board_may_be_written_as_other_programs_do(world):
     board["cards"][card] |= {"x": 12.0, "y": "34"}
     world.store(name, json.dumps(board).encode())
     assert (view.card(chat)["x"], view.card(chat)["y"]) == (12, 34)
+
+
+def test_so_may_those_in_a_board_of_let_them_talk(world, view):
+    data = json.dumps({"folder": PROJECT, "nodes": {"a": {"x": "100", "y": 200.0}}}).encode()
+    world.answers[ForeignBoards] = lambda _: [Document("old", data, "1")]
+    view.browser.do("import_boards", files=["old"])
+    assert [(card["x"], card["y"]) for card in view.see()["cards"].values()] == [(150, 300)]

@@ -144,6 +144,10 @@ class Stored(Generic[T]):
             raise Refused(document.problem)
         if document.data is None:
             return None
+        try:
+            document.data.decode()
+        except UnicodeDecodeError as error:  # the next save would lose those letters for good
+            raise Refused(f"byte {error.start} is not UTF-8") from None
         base = lenient.decode(_object, document.data)
         version = next(
             field.default for field in msgspec.structs.fields(self._kind) if field.name == "version"

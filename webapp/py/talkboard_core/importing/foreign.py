@@ -46,7 +46,7 @@ class ForeignBoard(Part):
         return tuple(dict.fromkeys(past for past in found if _SESSION.fullmatch(past) and past != session))
 
 
-_board = msgspec.json.Decoder(ForeignBoard)
+_board = msgspec.json.Decoder(ForeignBoard, strict=False)
 
 
 def read(document: Document) -> ForeignBoard:
