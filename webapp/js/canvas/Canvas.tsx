@@ -17,8 +17,8 @@ import { Card } from "../cards/Card";
 import { attempt, CARD, clearSelection, pickCards, useNavigation, useReadOnly } from "../shell";
 import type { Viewport } from "../shell/route";
 import { Slot } from "../shell/Slot";
-import type { Point, Size } from "./boxes";
-import { useCamera } from "./camera";
+import { bounds, grow, type Point, type Size } from "./boxes";
+import { leftFitted, useCamera } from "./camera";
 import { Detail } from "./Detail";
 import { frameAll, ZOOM } from "./framing";
 import { Lines } from "./Lines";
@@ -39,8 +39,9 @@ const NODE_TYPES = {
 const MULTI_SELECT = ["Shift", "Control", "Meta"];
 /** The library's credit has a `data-message`, which here marks a chat's message, so we draw the credit ourselves. */
 const OWN_CREDIT = { hideAttribution: true };
-/** The dots are redrawn with every frame of a pan, which a board larger than this cannot spare. */
-const MOST_WITH_DOTS = 80;
+/** A board with more cards is too much to draw for each frame of a pan. It gets a sheet, and no dots. */
+const MOST_WITH_DOTS = 50;
+const SHEET_MARGIN = 400;
 
 /** Where each board was last looked at, for coming back to it. */
 const lastViewports = new Map<string, Viewport>();
@@ -98,7 +99,9 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
   const { saved, now } = usePlaces(board);
   const nodes = useNodes(board, now);
   const [start] = useState(() => {
-    const known = useNavigation.getState().viewport ?? lastViewports.get(board);
+    const known = leftFitted.has(board)
+      ? undefined
+      : (useNavigation.getState().viewport ?? lastViewports.get(board));
     return { viewport: known ?? frameAll([...saved.values()], screen), fitted: !known };
   });
   const hold = useCamera(board, saved, screen, start.fitted);
@@ -161,6 +164,7 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
       >
         {saved.size <= MOST_WITH_DOTS && <Background gap={24} size={1.4} />}
         <ViewportPortal>
+          {saved.size > MOST_WITH_DOTS && <Sheet places={saved} />}
           <Lines board={board} saved={saved} now={now} />
           <Slot name="CanvasLayer" props={{ board }} />
           <ConnectLine places={now} />
@@ -175,4 +179,10 @@ function Plane({ board, screen }: { board: string; screen: Size }) {
       <ConnectHint board={board} />
     </Detail>
   );
+}
+
+/** Lies under all the cards, so that the browser keeps them in one picture and only moves that. */
+function Sheet({ places }: { places: Places }) {
+  const { x, y, width, height } = grow(bounds([...places.values()]), SHEET_MARGIN);
+  return <div className="sheet" style={{ left: x, top: y, width, height }} />;
 }

@@ -1,24 +1,24 @@
 /** What floats over the canvas. */
-import { MiniMap, useReactFlow, useViewportStore } from "@xyflow/react";
+import { useReactFlow } from "@xyflow/react";
 import { Map as MapIcon, Maximize, Minus, Plus } from "lucide-react";
 import { useMemo } from "react";
 import { useConnecting } from "../arrows/connecting";
+import { useNavigation } from "../shell";
 import { Slot } from "../shell/Slot";
 import { IconButton, useStored } from "../ui";
 import { bounds, contains, Occupied, type Size } from "./boxes";
 import { camera } from "./camera";
 import { headPath, linePath, route } from "./curves";
 import { visiblePart } from "./framing";
-import { type Places, useWaitingCards } from "./places";
+import { Minimap } from "./Minimap";
+import type { Places } from "./places";
 
 export const ZOOM_STEP = 1.3;
 
 export function ViewControls({ board, places, screen }: { board: string; places: Places; screen: Size }) {
   const all = useMemo(() => bounds([...places.values()]), [places]);
-  const allShow = useViewportStore(({ transform: [x, y, zoom] }) =>
-    contains(visiblePart({ x, y, zoom }, screen), all),
-  );
-  // Until the user chooses, the map shows on a large board while some card is out of sight.
+  const allShow = useNavigation(({ viewport }) => !viewport || contains(visiblePart(viewport, screen), all));
+  // Until the user chooses, the map shows on a large board that has come to rest with some card out of sight.
   const [chosen, choose] = useStored<boolean | null>("minimap", null);
   const map = chosen ?? (!allShow && places.size > 8 && screen.width > 600);
   return (
@@ -46,31 +46,8 @@ export function ViewControls({ board, places, screen }: { board: string; places:
         <Slot name="CanvasTools" props={{ board }} />
         <IconButton icon={MapIcon} label="Minimap" aria-pressed={map} onClick={() => choose(!map)} />
       </div>
-      {map && <Overview board={board} />}
+      {map && <Minimap board={board} places={places} screen={screen} />}
     </>
-  );
-}
-
-const MAP_SIZE = { width: 168, height: 112 };
-
-function Overview({ board }: { board: string }) {
-  const flow = useReactFlow();
-  const waiting = useWaitingCards(board);
-  const colour = useMemo(() => {
-    const ids = new Set(waiting);
-    return ({ id }: { id: string }) => (ids.has(id) ? "var(--needs-fill)" : "var(--line-strong)");
-  }, [waiting]);
-  return (
-    <MiniMap
-      pannable
-      zoomable
-      ariaLabel="Map of the board"
-      nodeColor={colour}
-      nodeBorderRadius={16}
-      maskStrokeWidth={1}
-      {...MAP_SIZE}
-      onClick={(_, { x, y }) => flow.setCenter(x, y, { zoom: flow.getZoom() })}
-    />
   );
 }
 

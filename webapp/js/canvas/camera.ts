@@ -10,8 +10,18 @@ import { type Places, useWaitingCards } from "./places";
 const GLIDE = 180;
 const SETTLE = 60;
 
+interface Controls {
+  fit(): void;
+  zoomBy(factor: number): void;
+  /** The user has chosen where to look, so the board is no longer kept in view. */
+  takeOver(): void;
+}
+
 /** The mounted canvas's controls, for commands. */
-export const camera: { current: { fit(): void; zoomBy(factor: number): void } | null } = { current: null };
+export const camera: { current: Controls | null } = { current: null };
+
+/** The boards that were wholly kept in view when the user left them. */
+export const leftFitted = new Set<string>();
 
 function glide(): { duration: number; interpolate: "linear" } {
   const still = document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -60,11 +70,13 @@ export function useCamera(board: string, cards: Places, screen: Size, startsFitt
         takeOver();
         flow.zoomTo(flow.getZoom() * factor, glide());
       },
+      takeOver,
     };
     return () => {
       camera.current = null;
+      leftFitted[fitted.current ? "add" : "delete"](board);
     };
-  }, [flow, takeOver]);
+  }, [board, flow, takeOver]);
 
   const cardsChanged = useEffectEvent((now: Places) => {
     const before = seen.current.cards;
