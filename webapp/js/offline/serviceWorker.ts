@@ -1,5 +1,6 @@
 /** Lets the app open with no bridge. It holds the app's own files, and never anything under /api/. */
 
+import { cacheNames } from "workbox-core";
 import { matchPrecache, type PrecacheEntry, precacheAndRoute } from "workbox-precaching";
 import { registerRoute } from "workbox-routing";
 
@@ -27,5 +28,18 @@ registerRoute(
 );
 precacheAndRoute(APP_FILES, { directoryIndex: "", cleanURLs: false });
 
-self.addEventListener("install", () => self.skipWaiting());
+/**
+ * Where browsers take such rules, a call to the bridge neither waits for this worker nor wakes it, which
+ * would put off its replacement by a newer one. Nor does the page wait for it while the bridge answers.
+ */
+const ROUTES = [
+  { condition: { urlPattern: "/api/*" }, source: "network" },
+  { condition: { urlPattern: "/access/*" }, source: "network" },
+  { condition: { urlPattern: "/assets/*" }, source: { cacheName: cacheNames.precache } },
+  { condition: { requestMethod: "GET" }, source: "race-network-and-fetch-handler" },
+];
+
+self.addEventListener("install", (event: ExtendableEvent & { addRoutes?(rules: object[]): Promise<void> }) => {
+  event.waitUntil(Promise.all([event.addRoutes?.(ROUTES), self.skipWaiting()]));
+});
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
