@@ -69,8 +69,8 @@ def test_the_wheel_holds_all_it_needs_and_runs_by_uvx_and_pipx(tmp_path, sandbox
         licences = opened.read("talkboard/app/LICENSES.txt").decode()
     packages = {name.split("/")[0] for name in names if ".dist-info/" not in name}
     assert packages == {"talkboard", "talkboard_wire", "talkboard_lets"}
+    assert any(Path(name).match("talkboard/app/assets/pyodide-*/pyodide.mjs") for name in names)
     assert names >= {
-        "talkboard/app/pyodide/pyodide.mjs",
         "talkboard/plugins/board/.claude-plugin/plugin.json",
         "talkboard/plugins/handoff/skills/handoff/SKILL.md",
         "talkboard/plugins/lets/.mcp.json",

@@ -3,7 +3,7 @@
 import { constants, copyFileSync, cpSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { licences } from "./licences.mjs";
-import { IMAGE, PYODIDE } from "./python.mjs";
+import { IMAGE, PYODIDE, pyodideInApp } from "./python.mjs";
 import { APP, filesIn, hashOf, ROOT, step, write } from "./steps.mjs";
 import { SERVICE_WORKER, VIEW } from "./view.mjs";
 import { VIEWER } from "./viewer.mjs";
@@ -26,10 +26,11 @@ export function assemble(build) {
     const copy = (from, path) => copyFileSync(from, staged(path), constants.COPYFILE_FICLONE);
     rmSync(staged(""), { recursive: true, force: true });
     cpSync(VIEW, staged(""), { recursive: true });
-    mkdirSync(staged("pyodide"));
+    const pyodide = pyodideInApp();
+    mkdirSync(staged(pyodide));
     copy(IMAGE, `assets/core-${build}.bin`);
     copy(VIEWER, `assets/viewer-${build}.html`);
-    for (const name of PYODIDE_FOR_CORE) copy(join(PYODIDE, name), `pyodide/${name}`);
+    for (const name of PYODIDE_FOR_CORE) copy(join(PYODIDE, name), pyodide + name);
     const html = readFileSync(staged("index.html"), "utf8");
     write(staged("index.html"), html.replace(/(name="talkboard-build" content=")/, `$1${build}`));
     write(
@@ -37,7 +38,7 @@ export function assemble(build) {
       `const APP_FILES = ${JSON.stringify(appFiles())};\n${readFileSync(SERVICE_WORKER)}`,
     );
 
-    for (const name of PYODIDE_FOR_LETS) copy(join(PYODIDE, name), `pyodide/${name}`);
+    for (const name of PYODIDE_FOR_LETS) copy(join(PYODIDE, name), pyodide + name);
     write(staged("LICENSES.txt"), licences());
     write(staged("build.json"), JSON.stringify({ build }));
     rmSync(APP, { recursive: true, force: true });

@@ -6,6 +6,9 @@ import { LIBRARY, linking, saveImage } from "../js/worker/image.mjs";
 import { filesIn, hashOf, PYTHON_SOURCES, python, ROOT, step, WORK, write } from "./steps.mjs";
 
 export const PYODIDE = join(ROOT, "node_modules/pyodide");
+/** Where the app has it. Browsers keep compiled WebAssembly only for a file that they need not ask for again. */
+export const pyodideInApp = () =>
+  `assets/pyodide-${JSON.parse(readFileSync(join(PYODIDE, "package.json"), "utf8")).version}/`;
 const PACKAGES = join(WORK, "packages");
 export const IMAGE = join(WORK, "python.bin");
 const SITE_PACKAGES = "/lib/python3.14/site-packages";

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { emptyIndex } from "./python.mjs";
+import { emptyIndex, pyodideInApp } from "./python.mjs";
 import { hashOf, ROOT, step, WORK } from "./steps.mjs";
 
 export const VIEW = join(WORK, "view");
@@ -53,7 +53,7 @@ export function buildView() {
       ...COMMON,
       publicDir: "offline/public",
       plugins: [react.default(), appTags, emptyNode],
-      define: { PYODIDE_INDEX: JSON.stringify(JSON.stringify(emptyIndex())) },
+      define: { PYODIDE_INDEX: JSON.stringify(JSON.stringify(emptyIndex())), PYODIDE_FOLDER: JSON.stringify(`/${pyodideInApp()}`) },
       worker: { format: "es", plugins: withoutNode },
       build: {
         outDir: VIEW,

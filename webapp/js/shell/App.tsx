@@ -3,7 +3,7 @@ import { useBoardChoice } from "../boards/choice";
 import { NoBoard } from "../boards/NoBoard";
 import { BoardSwitcher } from "../boards/Switcher";
 import { useLink, useTopic, useTopicPart } from "../link";
-import { DialogHost, Problem, TooltipHost, useTheme } from "../ui";
+import { DialogHost, Problem, preloadWhenIdle, TooltipHost, useTheme } from "../ui";
 import { dismissFailure, useBoard, useFailure } from "./board";
 import { useShortcuts } from "./commands";
 import { Locked } from "./Locked";
@@ -12,13 +12,20 @@ import { Slot } from "./Slot";
 import { setTitleBoard } from "./title";
 import { Workspace } from "./Workspace";
 
+/** Until this long after Python is up, the cores are its own. */
+const SETTLE_MS = 300;
+
 export function App() {
   useTheme();
-  const locked = useLink().state === "locked";
+  const { state } = useLink();
+  const starting = state === "starting";
+  useEffect(() => {
+    if (!starting) setTimeout(preloadWhenIdle, SETTLE_MS);
+  }, [starting]);
 
   return (
     <>
-      {locked ? <Locked /> : <Page />}
+      {state === "locked" ? <Locked /> : <Page />}
       <Slot name="Mounted" props={{}} />
       <DialogHost />
       <TooltipHost />

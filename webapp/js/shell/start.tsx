@@ -1,5 +1,5 @@
 import { createRoot } from "react-dom/client";
-import { Boundary, preloadWhenIdle } from "../ui";
+import { Boundary } from "../ui";
 import { App } from "./App";
 import type { Feature } from "./feature";
 import { followFragment } from "./navigation";
@@ -16,5 +16,4 @@ export function startPage(features: Feature[]): void {
       <App />
     </Boundary>,
   );
-  setTimeout(preloadWhenIdle, 300);
 }

@@ -30,6 +30,7 @@ export class Host {
   #freshness: { ready: boolean; live: boolean; since?: number } = { ready: false, live: false };
   #ending = false;
   #unfetched = false;
+  #greeted = false;
   #heardFrom = new Set<number>();
   #sayBye: (message: ToTab) => void;
 
@@ -54,6 +55,9 @@ export class Host {
     addEventListener("unhandledrejection", (event) => {
       if (!this.#step && event.reason instanceof TypeError) event.preventDefault();
     });
+    // Python's start holds this thread, and the page's first paint its own, so these two open before both.
+    this.#stream.hurry();
+    void this.#cache.get([]);
     startCore(build).then(
       (step) => {
         this.#step = step;
@@ -66,6 +70,7 @@ export class Host {
   /** Serve a tab. A new tab often means that the bridge has just been started. */
   admit(tab: string, code: string | undefined): void {
     this.#tabs.admit(tab);
+    this.#greeted = true;
     if (code) this.#access.offer(code);
     this.#stream.hurry();
   }
@@ -102,6 +107,7 @@ export class Host {
 
   #lost(why: Loss): void {
     if (why === "outdated") return void this.retire();
+    if (why === "locked" && !this.#greeted) return; // the first tab may bring a code
     // A browser that is not let in keeps no copy, and its core is not told to show one.
     if (why === "locked" && this.#loss !== why) void this.#cache.clear(true);
     if (this.#open || (why === "away" && this.#loss !== why)) this.#report(["lost"]);

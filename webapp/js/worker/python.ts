@@ -3,6 +3,7 @@
 import { loadPyodide } from "pyodide";
 import { fromImage } from "./image.mjs";
 
+declare const PYODIDE_FOLDER: string;
 declare const PYODIDE_INDEX: string;
 
 /** The methods of `Core` that report an event, with their arguments. */
@@ -33,7 +34,7 @@ async function download(url: string): Promise<ArrayBuffer> {
 }
 
 export async function startCore(build: string): Promise<Step> {
-  const indexURL = new URL("/pyodide/", location.href).href;
+  const indexURL = new URL(PYODIDE_FOLDER, location.href).href;
   const create = import(/* @vite-ignore */ `${indexURL}pyodide.asm.mjs`).then((module) => module.default);
   const file = download(`/assets/core-${build}.bin`);
   const loading = loadPyodide({ ...fromImage(create, file), indexURL, lockFileContents: PYODIDE_INDEX });

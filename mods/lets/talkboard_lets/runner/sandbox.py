@@ -35,8 +35,9 @@ def _deno() -> str | None:
 def _pyodide() -> Path | None:
     """The copy that the board's app ships."""
     spec = importlib.util.find_spec("talkboard")
-    folders = [Path(place, "app", "pyodide") for place in (spec and spec.submodule_search_locations) or []]
-    return next((folder.resolve() for folder in folders if (folder / "pyodide.mjs").is_file()), None)
+    places = (spec and spec.submodule_search_locations) or []
+    loaders = (found for place in places for found in Path(place).glob("app/assets/pyodide-*/pyodide.mjs"))
+    return next((loader.parent.resolve() for loader in loaders), None)
 
 
 def name_for(language: str) -> str:
