@@ -13,7 +13,7 @@ import { setTitleBoard } from "./title";
 import { Workspace } from "./Workspace";
 
 /** Until this long after Python is up, the cores are its own. */
-const SETTLE_MS = 300;
+const SETTLE_MS = 500;
 
 export function App() {
   useTheme();

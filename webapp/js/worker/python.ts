@@ -28,7 +28,7 @@ export type Effect =
 export type Step = (events: CoreEvent[]) => Effect[];
 
 async function download(url: string): Promise<ArrayBuffer> {
-  const response = await fetch(url);
+  const response = await fetch(url, { cache: "no-store" }); // the service worker has the one copy
   if (!response.ok) throw new Error(`${url} was answered with status ${response.status}`);
   return response.arrayBuffer();
 }
