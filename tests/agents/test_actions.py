@@ -140,6 +140,15 @@ def hand_off(view, chat):
     view.do("hand_off", card=chat.session_id, focus="", review=False, move_arrows=True)
 
 
+def test_a_handoff_has_the_mode_of_the_last_prompt_however_much_followed_it(world):
+    chat = world.chat("chat")
+    chat.meta("permission-mode", permissionMode="bypassPermissions")
+    chat.prompt("Ask before you act")
+    chat.result(chat.tool("Read", file_path="/x"), "x" * 1_000_000)
+    chat.reply("Done.")
+    assert controls(Board(world.browser()), chat)["mode"] == "manual"
+
+
 def test_a_handoff_needs_the_mode_and_is_reviewed_if_that_bypasses(world, view):
     chat = world.chat("chat")
     chat.reply("hi")

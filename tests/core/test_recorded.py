@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 from rig.world import Board, World
+from talkboard_core.transcripts.fold import Fold, Splitter
 
 SHARED = Path(__file__).parents[3] / "shared"
 RECORDED = SHARED / "claude-code/recorded"
+TRANSCRIPTS = [*(SHARED / "transcripts").rglob("*.jsonl"), *RECORDED.glob("*/transcripts/*.jsonl")]
 pytestmark = pytest.mark.skipif(not SHARED.is_dir(), reason="the third-party samples in ../shared are absent")
 
 
@@ -20,9 +22,8 @@ def load(world, path, name="derived", **entry):
 
 
 def test_every_transcript_gives_its_title_model_and_branch():
-    paths = [*(SHARED / "transcripts").rglob("*.jsonl"), *RECORDED.glob("*/transcripts/*.jsonl")]
-    assert len(paths) > 90
-    for path in paths:
+    assert len(TRANSCRIPTS) > 90
+    for path in TRANSCRIPTS:
         world = World()
         chat = load(world, path)
         shown = Board(world.browser()).card(chat)["chat"]
@@ -54,6 +55,17 @@ def test_every_transcript_gives_its_title_model_and_branch():
         assert shown["branch"] == (branches[-1] if branches and branches[-1] not in ("", "HEAD") else None), (
             path
         )
+
+
+def test_the_lines_that_history_asks_for_hold_every_fact():
+    for path in TRANSCRIPTS:
+        whole, searched = Fold(), Fold()
+        needles = searched.facts.needles_before(path.stat().st_size)
+        for offset, line in Splitter().feed(path.read_bytes()):
+            whole.backfill(offset, line)
+            if any(needle in line for needle in needles):
+                searched.backfill(offset, line)
+        assert (searched.facts, searched.mail.receipts) == (whole.facts, whole.mail.receipts), path
 
 
 def conversation(source, target, names):

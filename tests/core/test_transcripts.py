@@ -61,12 +61,13 @@ def test_cutting_at_any_bytes_gives_the_same_result(cuts):
 @given(st.randoms(use_true_random=False))
 @settings(max_examples=20)
 def test_history_gives_the_same_facts_in_any_order_from_matching_lines_alone(random):
-    lines = [(o, line) for o, line in Splitter().feed(EVENTFUL) if any(needle in line for needle in NEEDLES)]
-    random.shuffle(lines)
     fold, whole = Fold(), folded(EVENTFUL)
+    needles = fold.facts.needles_before(len(EVENTFUL))
+    lines = [(o, line) for o, line in Splitter().feed(EVENTFUL) if any(needle in line for needle in needles)]
+    random.shuffle(lines)
     for offset, line in lines:
         fold.backfill(offset, line)
-    assert fold.mail == whole.mail
+    assert (fold.mail, fold.facts.latest) == (whole.mail, whole.facts.latest)
     assert fold.facts.title == whole.facts.title == "Mine é"
 
 
@@ -170,7 +171,7 @@ def test_a_checkpoint_spares_the_search_of_history(world):
     view.browser.close()
     world.calls.clear()
     assert Board(world.browser(view.browser.cache)).titles == ["alice"]
-    assert not [call for call in world.calls if isinstance(call, Grep) and call.needles == NEEDLES]
+    assert not [call for call in world.calls if isinstance(call, Grep) and NEEDLES[0] in call.needles]
 
 
 def test_a_huge_last_line_and_a_huge_first_prompt(world):

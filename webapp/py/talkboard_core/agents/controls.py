@@ -25,6 +25,8 @@ def job_of(chat: Chat) -> Job | None:
 
 def mode_of(chat: Chat) -> Mode | None:
     """Its permission mode, if the transcript shows one that an agent can be started in."""
+    if not all(transcript.complete for transcript in chat.transcripts):
+        return None
     modes = (transcript.facts.value("permission_mode") for transcript in reversed(chat.transcripts))
     mode = next(filter(None, modes), None)
     mode = "manual" if mode == "default" else mode

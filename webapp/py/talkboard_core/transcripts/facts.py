@@ -19,19 +19,20 @@ Kind = Literal[
     "compact_failed",  # the reason
 ]
 
-# Only lines with one of these are fetched from history. Every fact above, and all mail, has one.
+# Only lines with one of these are fetched from history. All mail has one, and every fact but the mode.
 NEEDLES = [
     *mail.NEEDLES,
     b'-title"',
     b'"agent-name"',
     b'"type":"summary"',
-    b'"permission-mode"',
+    b'"commandOutcome"',
     b'"continued-in"',
     b'"compact_boundary"',
     b'"modelId"',
     b"ultra_effort_",
     b"Ultracode o",
 ]
+MODE_NEEDLE = b'"permissionMode"'  # every prompt has it
 MAX_SUMMARIES = 20
 
 
@@ -69,6 +70,11 @@ class Facts(msgspec.Struct):
         kinds: tuple[Kind, ...] = ("custom_title", "agent_name", "ai_title", "summary")
         found = next(filter(None, map(self.value, kinds)), None)
         return found or (self.first_prompt.value if self.first_prompt else None)
+
+    def needles_before(self, end: int) -> list[bytes]:
+        """What the lines that could tell more have in them, among those before offset `end`."""
+        mode = self.latest.get("permission_mode")
+        return NEEDLES if mode and mode.offset >= end else [*NEEDLES, MODE_NEEDLE]
 
     def add(self, record: Record, offset: int) -> None:
         """Take in a record."""

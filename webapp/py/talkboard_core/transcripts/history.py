@@ -5,7 +5,6 @@ A step that fails leaves its work undone in the fold, so it can simply be taken 
 
 from collections.abc import Awaitable, Callable
 
-from talkboard_core.transcripts.facts import NEEDLES
 from talkboard_core.transcripts.fold import Fold
 from talkboard_core.transcripts.records import ECHOES, parse
 from talkboard_wire.files import Found, Grep
@@ -51,7 +50,7 @@ async def search_gap(grep: Searcher, fold: Fold, path: str, mailed: Callable[[],
 
     gap = start, end = fold.gaps[-1]
     lower = max(start, end - SLICE)
-    await search(lower, end, NEEDLES)
+    await search(lower, end, fold.facts.needles_before(end))
 
     # A call that was declined or broke has a result with no word in it to search for but its id.
     unanswered = sorted(
