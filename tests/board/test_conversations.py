@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from rig.chats import wait_for
 from rig.page import arrow, button, card, connect_silently, open_board
 
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
@@ -149,3 +150,15 @@ def test_the_main_job_can_be_done_by_keyboard_alone(sandbox, board, page):
     expect(card(page, left)).to_be_focused()
     press("?")
     expect(page.get_by_role("dialog", name="Keyboard shortcuts")).to_contain_text("Rename this card")
+
+
+def test_a_panel_that_loads_late_still_takes_the_focus(sandbox, board, new_page):
+    page, held = new_page(service_workers="block"), []
+    page.route("**/assets/Details-*.js", lambda route: held.append(route))
+    chat = sandbox.fake("alice")
+    open_board(page, board, chat)
+    card(page, chat).press("Enter")
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    wait_for(lambda: page.title() and held, "the request, which a call to the page lets through")
+    held[0].continue_()
+    expect(page.get_by_role("region", name="Details")).to_be_focused()

@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Boundary, IconButton } from "../ui";
+import { passFocus } from "./focus";
 
 interface PaneProps {
   label: string;
@@ -13,6 +14,7 @@ interface PaneProps {
 
 /** The frame of a panel beside the board. */
 export function Pane({ label, title, tools, onClose, children }: PaneProps) {
+  useEffect(passFocus, []);
   return (
     <section className="pane" aria-label={label} tabIndex={-1}>
       <div className="pane-head">
