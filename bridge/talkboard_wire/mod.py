@@ -110,6 +110,10 @@ class Suggest(Call[None], frozen=True):
     session: str
 
 
+class FindMod(Call[bool], frozen=True):
+    """Whether Claude Code has the board's mod installed and enabled."""
+
+
 class InstallMod(Call[None], frozen=True):
     """Install the board's mod for all of the user's chats, as `talkboard mod install` does."""
 

@@ -160,6 +160,9 @@ def test_without_the_mod_it_is_a_message_and_a_conversation_reaches_both(sandbox
     offer.click()
     expect(page.get_by_text("type /reload-plugins")).to_be_visible()
     assert "talkboard@talkboard-local" in sandbox.run("plugin", "list").stdout
+    page.reload()
+    expect(page.get_by_text("type /reload-plugins")).to_be_visible()
+    expect(offer).to_be_hidden()
     page.locator(".talk").get_by_role("button", name="Dismiss").first.click()
     expect(page.get_by_text("With talkboard’s mod")).to_be_hidden()
 

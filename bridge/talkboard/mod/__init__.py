@@ -23,6 +23,10 @@ def install(context: Context) -> None:
     images = Images(context)
     routes = Routes(context, links, orders)
 
+    async def find_mod(_: wire.FindMod) -> bool:
+        entry = plugins.BOARD.among(await plugins.installed(context))
+        return bool(entry and entry.get("enabled", True))
+
     async def install_mod(_: wire.InstallMod) -> None:
         await asyncio.to_thread(plugin_folder, context.settings)
         await plugins.install(context, plugins.BOARD)
@@ -35,6 +39,7 @@ def install(context: Context) -> None:
     context.call(wire.Answer, answers.answer)
     context.call(wire.SetAnswering, answers.turn)
     context.call(wire.StoreImage, images.store)
+    context.call(wire.FindMod, find_mod)
     context.call(wire.InstallMod, install_mod)
     context.replay(links.present)
     context.replay(lambda: [wire.ModSetup(answers.on)])

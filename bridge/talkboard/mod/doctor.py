@@ -1,7 +1,6 @@
 """What `talkboard doctor` says about the board's mod and lets."""
 
 from importlib.util import find_spec
-from typing import Any
 
 from talkboard.context import Context
 from talkboard.failure import Failure
@@ -19,7 +18,7 @@ async def check(context: Context) -> list[tuple[bool, str]]:
         return [(False, f"Could not tell whether the board's mod and lets are installed. {failure}")]
 
     def finding(plugin: Plugin, title: str, install: str, advice: str = "") -> tuple[bool, str]:
-        entry: dict[str, Any] | None = entries.get(plugin.id) or entries.get(f"{plugin.name}@talkboard")
+        entry = plugin.among(entries)
         if entry is None:
             return True, f"{title} is not installed. `{install}` adds it to your chats."
         if not entry.get("enabled", True):

@@ -40,6 +40,10 @@ class Plugin:
         packed = PACKAGE / "plugins" / self.folder
         return packed if packed.is_dir() else PACKAGE.parents[1] / "mods" / self.folder
 
+    def among(self, entries: dict[str, dict[str, Any]]) -> dict[str, Any] | None:
+        """Its entry in `installed`, be it the copy or from the repository's marketplace."""
+        return entries.get(self.id) or entries.get(f"{self.name}@talkboard")
+
     def copy_in(self, settings: Settings) -> Path:
         """Where its copy is, or would be."""
         return settings.data / "plugins" / self.folder

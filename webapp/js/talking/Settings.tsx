@@ -5,7 +5,7 @@ import { act, useTopic } from "../link";
 import { Section, useAwayReason, useReadOnly } from "../shell";
 import { Button, Notice, Problem, Switch, useAction, useStored } from "../ui";
 
-const INSTALLED = "Installed. New chats load it; in a running one, type /reload-plugins.";
+const INSTALLED = "The mod is installed. New chats load it; in a running one, type /reload-plugins.";
 const DISMISSED = "-";
 
 export const useSuggesting = () => useStored("suggesting", false);
@@ -14,6 +14,10 @@ function Install({ size }: { size?: "small" }) {
   const [done, setDone] = useState(false);
   const install = useAction(() => act("install_mod", {}).then(() => setDone(true)));
   const away = useAwayReason();
+  useEffect(() => {
+    // Where this fails, so does installing, which says why.
+    if (!away) act("find_mod", {}).then((found) => found && setDone(true), console.debug);
+  }, [away]);
   if (done) return <p role="status">{INSTALLED}</p>;
   return (
     <>

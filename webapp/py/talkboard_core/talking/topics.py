@@ -7,7 +7,7 @@ from talkboard_core.talking.document import name_of, stored
 from talkboard_core.talking.fates import State, fates
 from talkboard_core.talking.mods import Mods
 from talkboard_core.talking.routes import SendRoute, route_to
-from talkboard_wire.mod import InstallMod, Suggest
+from talkboard_wire.mod import FindMod, InstallMod, Suggest
 
 RECALLED = 30
 OWN_SUGGESTION = 3000  # how long Claude Code is given to make its own
@@ -126,6 +126,12 @@ def answering(core: Core) -> bool:
 async def make_suggestion(core: Core, session: str) -> None:
     """Have a chat's mod suggest a reply. The mod keeps to one a turn, and to fresh replies."""
     await core.call(Suggest(session))
+
+
+@intent
+async def find_mod(core: Core) -> bool:
+    """Whether the board's mod is installed for all of the user's chats."""
+    return await core.call(FindMod())
 
 
 @intent
