@@ -6,8 +6,10 @@ from typing import Any
 import msgspec
 
 import talkboard_core.app  # noqa: F401 (registers every topic and intent)
+from talkboard_core.agents.starting import MOST_WORKFLOW_AGENTS
 from talkboard_core.boards.shapes import CARD_HEIGHT, CARD_WIDTH
 from talkboard_core.kernel.doors import INTENTS, TOPICS, Door, View
+from talkboard_core.teams.shapes import MOST_MEMBERS
 
 Schema = dict[str, Any]
 
@@ -44,5 +46,10 @@ def schema() -> Schema:
 
 
 if __name__ == "__main__":
-    constants = {"CARD_WIDTH": CARD_WIDTH, "CARD_HEIGHT": CARD_HEIGHT}
+    constants = {
+        "CARD_WIDTH": CARD_WIDTH,
+        "CARD_HEIGHT": CARD_HEIGHT,
+        "MOST_MEMBERS": MOST_MEMBERS,
+        "MOST_WORKFLOW_AGENTS": MOST_WORKFLOW_AGENTS,
+    }
     print(json.dumps({"schema": schema(), "constants": constants}))

@@ -1,3 +1,4 @@
+import { MOST_WORKFLOW_AGENTS } from "../generated/core";
 import { act } from "../link";
 import { type BoardProps, useAwayReason } from "../shell";
 import { Dialog, Field, FolderPicker, Input, TextArea, useDraft } from "../ui";
@@ -44,7 +45,7 @@ export function NewWorkflow({ board }: BoardProps) {
           <Input
             type="number"
             min={1}
-            max={1000}
+            max={MOST_WORKFLOW_AGENTS}
             value={form.agents}
             onValue={(agents) => change({ agents })}
             placeholder="As many as it needs"

@@ -1,7 +1,7 @@
 import { Plus, Save, Trash2, X } from "lucide-react";
 import { useState } from "react";
 import { EffortField, ModeField, ModelField, useBoardFolder } from "../agents/choices";
-import type { MemberSpec, TeamSpec } from "../generated/core";
+import { type MemberSpec, MOST_MEMBERS, type TeamSpec } from "../generated/core";
 import { act, useTopic } from "../link";
 import { type BoardProps, useAwayReason } from "../shell";
 import {
@@ -19,7 +19,6 @@ import {
   useDraft,
 } from "../ui";
 
-const MOST_MEMBERS = 16;
 const MEMBER = { role: "", prompt: "", model: "", effort: null, after: [] } satisfies MemberSpec;
 const BLANK = {
   name: "",
