@@ -1,12 +1,13 @@
 """A busy day, beside let-them-talk: 30 chats of 5 to 50 MB, 200 messages on an arrow, 2,000 old chats.
 
-Both boards get the same files, browser and steps. Each is started once with nothing stored, and then three
-times more in a browser that has been there before. Figures are medians, and count until the frame is painted.
+Both boards get the same files, browser and steps. Each is started five times with nothing stored, and then
+three times in a browser that has been there. Figures are medians, and count until the frame is painted.
 """
 
 import itertools
 import os
 import random
+import shutil
 import tempfile
 import time
 from collections import defaultdict
@@ -138,6 +139,12 @@ def idle(product: Product, screen: Screen, scale: float) -> float:
 def measure(playwright, product: Product, day: Day) -> dict[str, list[float]]:
     """Every figure for one board."""
     found = defaultdict(list)
+    for _ in range(4):
+        with ExitStack() as serving, Screen(playwright, product.profile) as screen:
+            found["first"].append(start(product, screen, day.chats, day.cards, serving)[1])
+        shutil.rmtree(product.data)
+        shutil.rmtree(product.profile)
+
     with ExitStack() as serving, Screen(playwright, product.profile) as screen:
         found["first"].append(start(product, screen, day.chats, day.cards, serving)[1])
         product.open_dialog(screen.page, *day.pair)

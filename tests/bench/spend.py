@@ -51,7 +51,7 @@ def counting(playwright, label: str, sizes: list[float]) -> list[tuple[str, str]
             ("  the same while counting", retitling() + ("" if still.count() else " (it ended first)"))
         )
         rows += [("  all counted in", until_counted(started)), ("  memory", memory(board, screen))]
-        time.sleep(6)
+        time.sleep(20)  # the count is stored, and the browser tidies up
         rows.append(("  idle CPU with the totals open", f"{cpu_share(everything, 5):.1%}"))
         return rows
 
