@@ -53,7 +53,10 @@ export function buildView() {
       ...COMMON,
       publicDir: "offline/public",
       plugins: [react.default(), appTags, emptyNode],
-      define: { PYODIDE_INDEX: JSON.stringify(JSON.stringify(emptyIndex())), PYODIDE_FOLDER: JSON.stringify(`/${pyodideInApp()}`) },
+      define: {
+        PYODIDE_INDEX: JSON.stringify(JSON.stringify(emptyIndex())),
+        PYODIDE_FOLDER: JSON.stringify(`/${pyodideInApp()}`),
+      },
       worker: { format: "es", plugins: withoutNode },
       build: {
         outDir: VIEW,

@@ -39,7 +39,10 @@ const ROUTES = [
   { condition: { requestMethod: "GET" }, source: "race-network-and-fetch-handler" },
 ];
 
-self.addEventListener("install", (event: ExtendableEvent & { addRoutes?(rules: object[]): Promise<void> }) => {
-  event.waitUntil(Promise.all([event.addRoutes?.(ROUTES), self.skipWaiting()]));
-});
+self.addEventListener(
+  "install",
+  (event: ExtendableEvent & { addRoutes?(rules: object[]): Promise<void> }) => {
+    event.waitUntil(Promise.all([event.addRoutes?.(ROUTES), self.skipWaiting()]));
+  },
+);
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
