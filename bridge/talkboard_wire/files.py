@@ -3,6 +3,7 @@
 from talkboard_wire.base import Call, Data, Event
 
 INLINE_BYTES = 256 * 1024
+GLIMPSE_BYTES = 32 * 1024
 READ_BYTES = 32 * 1024 * 1024  # the most that one `Read` may ask for
 LINE_BYTES = 24 * 1024 * 1024  # a longer line is skipped
 
@@ -46,8 +47,8 @@ class Grew(Event, frozen=True):
 
     `identity` changes when the file is replaced, and stays when it is moved. `tail` is the file's last
     bytes: all that is new since this stream's previous event, or none if that is over `INLINE_BYTES`.
-    The first event for a file has its last `INLINE_BYTES`. A file that was replaced while nobody
-    followed it may have its old identity.
+    The first event for a file has all of it, or its last `GLIMPSE_BYTES` if it is larger than that.
+    A file that was replaced while nobody followed it may have its old identity.
     """
 
     session: str

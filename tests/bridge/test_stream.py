@@ -12,7 +12,16 @@ from talkboard.context import Context
 from talkboard.files import journal
 from talkboard.settings import Settings
 from talkboard_wire.documents import Save
-from talkboard_wire.files import INLINE_BYTES, Follow, Grew, Journal, Registered, SideFiles, SmallFile
+from talkboard_wire.files import (
+    GLIMPSE_BYTES,
+    INLINE_BYTES,
+    Follow,
+    Grew,
+    Journal,
+    Registered,
+    SideFiles,
+    SmallFile,
+)
 from talkboard_wire.session import Hello, Troubles
 
 # The same command, on a system that has no watch left, and on one that has no inotify.
@@ -115,7 +124,7 @@ def test_a_transcript_is_followed_as_it_grows_moves_and_is_replaced(shared_home,
     append(chat.path, b"x" * INLINE_BYTES + b"\n")
     stream.follow(chat.session_id)
     first = grown_to(stream, chat)
-    assert first.tail == chat.path.read_bytes()[-INLINE_BYTES:]
+    assert first.tail == chat.path.read_bytes()[-GLIMPSE_BYTES:]
     append(chat.path, b"half a li")
     assert grown_to(stream, chat).tail == b"half a li"
     os.truncate(chat.path, first.size + 2 * INLINE_BYTES)

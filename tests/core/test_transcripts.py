@@ -151,7 +151,9 @@ def test_a_large_file_is_never_read_whole_and_an_old_title_wins(world):
     chat.meta("ai-title", aiTitle="Automatic")
     chat.reply("Done.")
     view = Board(world.browser())
-    assert (view.titles, view.card(chat)["chat"]["detail"]) == (["Set long ago"], "Done.")
+    assert (view.titles, view.card(chat)["chat"]["detail"]) == (["Automatic"], "Done.")
+    world.wait(1)
+    assert view.titles == ["Set long ago"]
     assert not [call for call in world.calls if isinstance(call, Read)]
 
     world.wait(5)
@@ -160,6 +162,19 @@ def test_a_large_file_is_never_read_whole_and_an_old_title_wins(world):
     chat.reply("More.")
     again = Board(world.browser(view.browser.cache))
     assert (again.titles, again.card(chat)["chat"]["detail"]) == (["Set long ago"], "More.")
+
+
+def test_a_turn_that_goes_on_is_read_further_back_than_one_that_ended(world):
+    chat = world.chat("alice", status="busy")
+    chat.prompt("Start")
+    pad(chat, MEGABYTE)
+    todo = {"content": "Mend it", "activeForm": "Mending it", "status": "in_progress"}
+    chat.result(chat.tool("TodoWrite", todos=[todo]), "ok")
+    pad(chat, 100_000)
+    chat.tool("Bash", command="make")
+    view = Board(world.browser())
+    assert view.titles == ["alice"]
+    assert view.browser.core[Transcripts].peek(chat.session_id).now.task == "Mending it"
 
 
 def test_a_checkpoint_spares_the_search_of_history(world):

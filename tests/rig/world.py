@@ -328,7 +328,8 @@ class Browser:
             if now != before:
                 self.sent[id] = now
                 appended = before and before[1] == now[1] and before[2] <= len(data)
-                tail = data[before[2] :] if appended else data[-files.INLINE_BYTES :]
+                first = data[-files.GLIMPSE_BYTES :] if len(data) > files.INLINE_BYTES else data
+                tail = data[before[2] :] if appended else first
                 yield files.Grew(
                     id,
                     *now,

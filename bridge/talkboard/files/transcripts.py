@@ -14,7 +14,7 @@ from talkboard.files.roots import Roots
 from talkboard.files.side import SideTree
 from talkboard.folders import slug
 from talkboard.watching import Watch, Watcher
-from talkboard_wire.files import INLINE_BYTES, Grew
+from talkboard_wire.files import GLIMPSE_BYTES, INLINE_BYTES, Grew
 
 MARK_BYTES = 256
 SEARCH_AGAIN_SECONDS = (0.1, 0.4, 1.5, 5)  # a transcript is written a little after what announces it
@@ -87,11 +87,11 @@ class Transcript:
             with self._roots.open(self.path) as file:
                 stat = os.fstat(file.fileno())
                 size, identity = stat.st_size, self._identify(file.fileno(), stat)
-                start = max(0, size - INLINE_BYTES)
+                start = size - GLIMPSE_BYTES if size > INLINE_BYTES else 0
                 if before and before.identity == identity:
                     if (before.path, before.size) == (self.path, size):
                         return None
-                    start = before.size if before.size >= start else size
+                    start = before.size if size - before.size <= INLINE_BYTES else size
                 tail = os.pread(file.fileno(), size - start, start)
         except (Failure, OSError):
             return None if before else Grew(self.session, None)

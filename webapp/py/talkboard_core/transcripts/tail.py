@@ -6,9 +6,10 @@ from talkboard_core.kernel import Core
 from talkboard_core.transcripts.fold import Splitter
 from talkboard_core.transcripts.now import Now
 from talkboard_core.transcripts.records import parse
-from talkboard_wire.files import INLINE_BYTES, LINE_BYTES, Grew, Read
+from talkboard_wire.files import GLIMPSE_BYTES, LINE_BYTES, Grew, Read
 
 CHUNK = 1024 * 1024  # what is folded at a time, so that a live change never waits long
+TURN_BYTES = 256 * 1024  # how much is read of a turn that goes on
 
 
 class Tail(NamedTuple):
@@ -29,21 +30,22 @@ async def between(core: Core, event: Grew, path: str, start: int, end: int) -> b
 
 async def read(core: Core, event: Grew, path: str, after: int) -> Tail:
     """As little as shows a reply, however long the last lines are. A line is known to start at `after`."""
-    window = INLINE_BYTES
+    window = GLIMPSE_BYTES
     while True:
         start = max(after, event.size - window)
         splitter = Splitter(start, mid_line=start > after)
         lines = list(splitter.feed(await between(core, event, path, start, event.size)))
-        if start == after or window > LINE_BYTES or _shows_reply(lines):
+        if start == after or window > LINE_BYTES or _suffice(lines, window):
             return Tail(start, lines, splitter)
-        window = window * 4 if window * 4 < LINE_BYTES else LINE_BYTES + 2 * CHUNK
+        window = max(window * 4, TURN_BYTES) if window * 4 < LINE_BYTES else LINE_BYTES + 2 * CHUNK
 
 
-def _shows_reply(lines: list[tuple[int, bytes]]) -> bool:
+def _suffice(lines: list[tuple[int, bytes]], window: int) -> bool:
+    """Whether they hold a reply. Unless that ended its turn, its calls and its task may lie further back."""
     now = Now()
     for offset, line in reversed(lines):
         if record := parse(line):
             now.add(record, offset, len(line))
         if now.model:
-            return True
+            return window >= TURN_BYTES or (now.turn == "over" and now.reply is not None)
     return False

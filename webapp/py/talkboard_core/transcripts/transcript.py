@@ -16,6 +16,7 @@ from talkboard_wire.files import INLINE_BYTES, Found, Grep, Grew
 
 CATCH_UP = 4 * CHUNK  # further behind than this, jump to the tail and leave a gap
 CHECKPOINT_AFTER = 3000
+HISTORY_AFTER = 300  # a card that has its title is drawn before the search takes the cores
 
 Listener = Callable[["Transcript", int, Record], object]
 
@@ -216,6 +217,8 @@ class Transcript:
     async def _scan(self) -> None:
         scan = self._owner.scan
         try:
+            if self._fold.gaps and self._fold.facts.title:
+                await self._core.sleep(HISTORY_AFTER)
             while not self._closed and (path := self.path) and not history.searched(fold := self._fold):
                 if history.opening_unread(fold):
                     await history.read_opening(self._core.call, fold, path)
