@@ -1,7 +1,8 @@
 """A busy day, beside let-them-talk: 30 chats of 5 to 50 MB, 200 messages on an arrow, 2,000 old chats.
 
-Both boards get the same files, browser and steps. Each is started five times with nothing stored, and then
-three times in a browser that has been there. Figures are medians, and count until the frame is painted.
+Both boards get the same files, browser and steps. Each is started seven times with nothing stored, and seven
+times in a browser that has been there. They take turns, as a machine's speed drifts. Figures are medians, and
+count until the frame is painted.
 """
 
 import itertools
@@ -11,6 +12,7 @@ import shutil
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -25,6 +27,7 @@ from rig.chats import Sandbox, wait_for
 from rig.mock_api import MockApi
 
 MODEL_SECONDS = 1
+STARTS = 7
 GLANCE_SECONDS = 1  # between seeing a board or a dialog and clicking in it
 CHANGE_SECONDS = 0.37  # between changes: no divisor of a polling period
 ROWS = (  # label, measure, summary, goal
@@ -136,14 +139,14 @@ def idle(product: Product, screen: Screen, scale: float) -> float:
     return cpu_share(everything, max(5, 20 * scale))
 
 
-def measure(playwright, product: Product, day: Day) -> dict[str, list[float]]:
-    """Every figure for one board."""
-    found = defaultdict(list)
-    for _ in range(4):
+def rounds(playwright, product: Product, day: Day, found: dict[str, list[float]]) -> Iterator[None]:
+    """Add every figure for one board to `found`, pausing whenever nothing of it runs."""
+    for _ in range(STARTS - 1):
         with ExitStack() as serving, Screen(playwright, product.profile) as screen:
             found["first"].append(start(product, screen, day.chats, day.cards, serving)[1])
         shutil.rmtree(product.data)
         shutil.rmtree(product.profile)
+        yield
 
     with ExitStack() as serving, Screen(playwright, product.profile) as screen:
         found["first"].append(start(product, screen, day.chats, day.cards, serving)[1])
@@ -161,8 +164,10 @@ def measure(playwright, product: Product, day: Day) -> dict[str, list[float]]:
         found["tab memory"].append(screen.renderer_bytes())
         if isinstance(product, Talkboard):
             found["of which the worker"].append(screen.worker_bytes())
+    yield
 
-    for pair in itertools.pairwise([*day.real, day.real[0]]):
+    pairs = itertools.pairwise([*day.real, day.real[0]])
+    for _, pair in itertools.zip_longest(range(STARTS), pairs):
         with ExitStack() as serving, Screen(playwright, product.profile) as screen:
             painted, live = start(product, screen, day.chats, day.cards, serving)
             time.sleep(GLANCE_SECONDS)
@@ -174,16 +179,18 @@ def measure(playwright, product: Product, day: Day) -> dict[str, list[float]]:
             screen.page.reload(wait_until="commit")
             reload = screen.drawn("painted") - screen.loaded()
             screen.drawn("live")
+            for name, figure in {"painted": painted, "live": live, "click": click, "reload": reload}.items():
+                found[name].append(figure)
             if not found["idle"]:
                 found["idle"].append(idle(product, screen, min(day.scale, 1)))
-            notes, exact = connect(product, screen, list(pair))
-            figures = {"painted": painted, "live": live, "click": click, "reload": reload, "notes": notes}
-            for name, figure in (figures | {"exact": exact}).items():
-                found[name].append(figure)
-            if isinstance(product, Talkboard):
-                found["relay memory"] += map(peak_bytes, product.process.children())
-            time.sleep(2 * MODEL_SECONDS)  # the peer's relay is still in its last turn
-    return found
+            if pair:
+                notes, exact = connect(product, screen, list(pair))
+                found["notes"].append(notes)
+                found["exact"].append(exact)
+                if isinstance(product, Talkboard):
+                    found["relay memory"] += map(peak_bytes, product.process.children())
+                time.sleep(2 * MODEL_SECONDS)  # the peer's relay is still in its last turn
+        yield
 
 
 def table(ours: dict, peer: dict) -> list[tuple[str, str]]:
@@ -217,7 +224,11 @@ def run(scale: float = 1, only: str | None = None) -> list[tuple[str, str]]:
         sync_playwright() as playwright,
     ):
         api.add(copy_peer_notes)
-        baseline = None if only == "talkboard" else Peer(sandbox)
+        sides = {"talkboard": Talkboard, "peer": Peer}
+        products = {side: kind(sandbox) for side, kind in sides.items() if only in (None, side)}
         day = Day(sandbox, scale)
-        ours = {} if only == "peer" else measure(playwright, Talkboard(sandbox), day)
-        return table(ours, measure(playwright, baseline, day) if baseline else {})
+        found = {side: defaultdict(list) for side in sides}
+        turns = (rounds(playwright, product, day, found[side]) for side, product in products.items())
+        for _ in zip(*turns, strict=True):
+            pass
+        return table(*found.values())
