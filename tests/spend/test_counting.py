@@ -13,7 +13,7 @@ from talkboard_core.spend import book, replies
 from talkboard_core.teams.briefs import seats_of
 from talkboard_core.teams.document import Seat, Team, Teams
 from talkboard_core.teams.shapes import MemberSpec, TeamSpec
-from talkboard_wire.files import FileStat, Grep, ListTranscripts, SideFiles
+from talkboard_wire.files import FileStat, Grep, ListTranscripts, Read, SideFiles
 from talkboard_wire.mod import ModChat, ModReport
 
 
@@ -289,3 +289,14 @@ def test_nothing_ticks_while_the_totals_are_open_and_no_chat_writes(world, view)
     assert counted(view)["total"]["tokens"]["output"] == 3000
     world.wait(6)
     assert view.browser.wake_at is None
+
+
+def test_the_checkpoints_of_all_cards_are_checked_in_one_call(world, view):
+    for number in range(5):
+        world.chat(f"chat-{number}").reply("one", output=number)
+    assert output(view) == 10
+    world.wait(10)
+    view.browser.close()
+    world.calls.clear()
+    assert output(Board(world.browser(view.browser.cache))) == 10
+    assert [len(call.ranges) for call in world.calls if isinstance(call, Read)] == [5]

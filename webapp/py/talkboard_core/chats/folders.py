@@ -7,6 +7,7 @@ from talkboard_core.kernel import Core, Refused, Service, Table
 from talkboard_wire.files import Folder, Look
 
 _QUOTES = ('""', "''", "“”", "‘’", "``")
+_ESCAPED = re.compile(r"\\([ ()&'])")
 
 
 def tidy(typed: str) -> str:
@@ -16,7 +17,7 @@ def tidy(typed: str) -> str:
         return text[1:-1]
     if text.startswith("file://"):
         return unquote(text.removeprefix("file://"))
-    return re.sub(r"\\([ ()&'])", r"\1", text) if text.startswith(("/", "~")) else text
+    return _ESCAPED.sub(lambda found: found[1], text) if text.startswith(("/", "~")) else text
 
 
 def within(folder: str, outer: str) -> bool:

@@ -1,7 +1,5 @@
 """The text of one transcript's messages: read in slices, kept in the browser, and brought up to date."""
 
-from zlib import crc32
-
 import msgspec
 
 from talkboard_core.kernel import Core, Refused, Service, Signal, Value, resource
@@ -14,7 +12,8 @@ from talkboard_core.reading.voices import attributed
 from talkboard_core.search.segments import Said, Segment
 from talkboard_core.transcripts.follow import Transcripts
 from talkboard_core.transcripts.records import ECHOES, Record, parse
-from talkboard_wire.files import Grep, Read
+from talkboard_core.transcripts.seals import Seals
+from talkboard_wire.files import Grep
 
 NEEDLES = [b'"text"', b'"user"', b"queued_command", b'"ExitPlanMode"', b'"AskUserQuestion"']
 UNLESS = [*ECHOES, RESULT, b'"tool_result"', b'"isSidechain":true']
@@ -153,7 +152,7 @@ class Extract:
 
     async def _seal(self, file: File) -> int:
         end = self._index.end
-        return crc32((await self._core.call(Read([(file.path, max(0, end - SEAL_BYTES), end)])))[0])
+        return await self._core[Seals].checksum(file.path, max(0, end - SEAL_BYTES), end)
 
     async def _check(self, file: File, end: int) -> None:
         """Start again unless this is still the file that was read."""

@@ -13,7 +13,8 @@ from talkboard_core.spend.trail import NEEDLES, Sweep, Trail
 from talkboard_core.transcripts.follow import Transcripts
 from talkboard_core.transcripts.history import Searcher
 from talkboard_core.transcripts.records import ECHOES
-from talkboard_wire.files import LINE_BYTES, Grep, Read
+from talkboard_core.transcripts.seals import Seals
+from talkboard_wire.files import LINE_BYTES, Grep
 
 LATELY = 60 * 60 * 1000  # history that is younger is read unasked,
 UNASKED_BYTES = 16 * 1024 * 1024  # up to this much of it
@@ -147,7 +148,7 @@ class Book:
         start, end, checksum = saved.seal
         if saved.end > extent.size or not end:
             return False
-        return crc32((await self._core.call(Read([(extent.path, start, end)])))[0]) == checksum
+        return await self._core[Seals].checksum(extent.path, start, end) == checksum
 
     async def _load(self, saved: Checkpoint) -> Replies | None:
         replies = Replies(self._claims)
