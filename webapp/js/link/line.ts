@@ -36,7 +36,8 @@ export class Line {
   #retry: number | undefined;
   #ended = false;
 
-  constructor(listener: LineListener, code: string | undefined) {
+  /** A worker that runs is joined at once, but none is started before `turn`. */
+  constructor(listener: LineListener, code: string | undefined, turn: Promise<unknown>) {
     this.#listener = listener;
     this.#code = code;
     this.#lobby.onmessage = ({ data }: MessageEvent<LobbyMessage>) => {
@@ -46,7 +47,8 @@ export class Line {
       else if (data.op === "claim" && data.build !== BUILD && !this.#channel)
         this.#receive({ op: "outdated" });
     };
-    this.#find();
+    void this.#hello();
+    void turn.then(() => (this.#channel ? this.#start() : this.#find()));
   }
 
   /** Says whether there is a worker to send to. */

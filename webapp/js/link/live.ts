@@ -8,6 +8,7 @@ import type { Reply, Request, ToTab } from "./protocol";
 import { type Answer, type LinkStatus, type Source, store, type Watch } from "./store";
 
 const SAVE_MS = 5000;
+const PAINT_MS = 500; // a hidden tab never paints
 const RELOAD_GAP_MS = 5000;
 const LOCKED = "This browser is not let in. Run the talkboard command, and open the address that it prints.";
 const RESTARTED = "talkboard's worker restarted. Check whether this took effect before you try again.";
@@ -23,12 +24,24 @@ function takeCode(): string | undefined {
   return code.slice("code=".length);
 }
 
+/** With no core to spare, starting Python would hold up the last view's paint. */
+async function turnOfPython(hasLastView: boolean): Promise<void> {
+  if (!hasLastView || navigator.hardwareConcurrency > 2) return;
+  await new Promise<void>((resolve) => {
+    const observer = new PerformanceObserver((paints) => {
+      if (paints.getEntriesByName("first-contentful-paint").length > 0) resolve();
+    });
+    observer.observe({ type: "paint", buffered: true });
+    setTimeout(resolve, PAINT_MS);
+  });
+}
+
 function watching({ id, topic, args }: Watch): Request {
   return { op: "watch", key: id, topic, args };
 }
 
 class LiveSource implements Source, LineListener {
-  #line = new Line(this, takeCode());
+  #line: Line;
   #remembered: Map<string, Answer>;
   #lastShown: number | undefined;
   #asked = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
@@ -41,6 +54,7 @@ class LiveSource implements Source, LineListener {
 
   constructor() {
     const { at, answers } = loadLastView();
+    this.#line = new Line(this, takeCode(), turnOfPython(answers.size > 0));
     this.#remembered = answers;
     this.#lastShown = at;
     store.setStatus({ state: "starting", since: at });

@@ -20,11 +20,20 @@ function subscribe(listener: () => void): () => void {
 
 function clockTime(date: Date): string {
   const today = date.toDateString() === new Date().toDateString();
-  return (today ? TIME : DAY_AND_TIME).format(date);
+  return (today ? time : dayAndTime)(date);
 }
 
-const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+/** Made at its first use: a page's first format loads the locale, which the first paint can do without. */
+function formatter(options: Intl.DateTimeFormatOptions): (date: Date) => string {
+  let made: Intl.DateTimeFormat | undefined;
+  return (date) => {
+    made ??= new Intl.DateTimeFormat(undefined, options);
+    return made.format(date);
+  };
+}
+
+const time = formatter({ timeStyle: "short" });
+const dayAndTime = formatter({ dateStyle: "medium", timeStyle: "short" });
 
 type Format = "ago" | "short" | "clock";
 
@@ -41,7 +50,11 @@ export function Time({ at, format = "ago" }: { at: number; format?: Format }) {
   const text = useSyncExternalStore(subscribe, () => describe(at, format));
   const date = new Date(at);
   return (
-    <time dateTime={date.toJSON()} data-tip={DAY_AND_TIME.format(date)}>
+    <time
+      dateTime={date.toJSON()}
+      data-tip=""
+      onPointerEnter={(event) => event.currentTarget.setAttribute("data-tip", dayAndTime(date))}
+    >
       {text}
     </time>
   );
