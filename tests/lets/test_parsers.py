@@ -134,5 +134,5 @@ def test_ids_sort_by_time(now, later):
 
 def test_a_summary_names_and_counts_what_a_session_holds():
     graph = {"nodes": [{"label": "Plan\nA"}, {"label": "B"}], "edges": []}
-    assert sessions.summarize({"graph": graph}) == "Plan A, B (2 nodes, 0 edges)"
+    assert sessions.summarize({"graph": graph}) == "Plan A, B (nodes: 2, edges: 0)"
     assert len(sessions.summarize({"items": [{"text": "x" * 500}] * 50})) == 240

@@ -31,7 +31,7 @@ def summarize(data: Json) -> str:
         8,
     )
     lists = islice(
-        (f"{len(value)} {key}" for key, value in _fields(data, 2) if key and isinstance(value, list)), 4
+        (f"{key}: {len(value)}" for key, value in _fields(data, 2) if key and isinstance(value, list)), 4
     )
     counts = ", ".join(lists)[:80]
     tail = f" ({counts})" if counts else ""
