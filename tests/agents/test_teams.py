@@ -81,9 +81,12 @@ def test_a_launch_that_ends_with_no_tab_open_is_laid_out_later(world, view):
     assert master.after == [step.id for step in agents] and master.verb.prompt[-1].endswith("Work in waves.")
     view.browser.close()
     chats = run_agents(world)
+    boss, api, docs = chats["shop-master"], chats["api-2"], chats["docs"]
+    api.receive(boss.send(api, "Go"))
+    world.wait(60)
 
     later = Board(world.browser())
-    boss, api, docs = chats["shop-master"], chats["api-2"], chats["docs"]
+    assert [message["before_arrow"] for message in later.entries(boss, api)] == [False]
     assert [later.arrow(*pair)["state"] for pair in ((boss, api), (boss, docs), (api, docs))] == [
         "connected"
     ] * 3

@@ -25,12 +25,13 @@ def _names(core: Core, board: str, source: str, target: str) -> str:
     return f"{core[Boards].title(board, source)} → {core[Boards].title(board, target)}"
 
 
-def drawing(core: Core, board: str, source: str, target: str, reason: str) -> Change:
+def drawing(
+    core: Core, board: str, source: str, target: str, reason: str, since: int | None = None
+) -> Change:
     """The change that draws an arrow and tells nobody. It does nothing where that arrow exists."""
     briefings = {card: briefing_of(core[Boards].chat(board, card)) for card in (source, target)}
-    return add(
-        "arrows", arrow_id(source, target), value=Arrow(source, target, _reason(reason), core.now, briefings)
-    )
+    arrow = Arrow(source, target, _reason(reason), since or core.now, briefings)
+    return add("arrows", arrow_id(source, target), value=arrow)
 
 
 def _obstacle(core: Core, board: str, source: str, target: str) -> str | None:

@@ -92,7 +92,7 @@ class Seating(Service):
         for at, member in enumerate(team.spec.members):
             links |= {(seat_of(earlier), seat_of(at)): "Comes first" for earlier in member.after}
         changes = [
-            drawing(core, team.board, cards[source], cards[target], reason[:200])
+            drawing(core, team.board, cards[source], cards[target], reason[:200], since=team.at)
             for (source, target), reason in links.items()
             if seat in (source, target) and source in cards and target in cards
         ]
