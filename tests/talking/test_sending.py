@@ -193,6 +193,8 @@ def test_a_chat_reads_an_image_unasked_and_its_suggestion_is_offered(api, page, 
     assert any(base64.b64encode(PNG).decode() in json.dumps(request.new_blocks) for request in api.requests)
     path = Path(re.fullmatch(r"look\n\n\[Image: source: (.+)\]", prompts(chat)[0])[1])
     assert [stat.S_IMODE(each.stat().st_mode) for each in (path, path.parent)] == [0o600, 0o700]
+    expect(card(page, chat)).to_contain_text("look [Image]")
+    expect(page.locator("[data-message]").first).to_contain_text("look [Image]")
 
     assert not any("Suggest the message" in request.prompt for request in api.requests)
     page.get_by_role("button", name="Settings").click()

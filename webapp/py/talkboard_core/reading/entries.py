@@ -90,7 +90,8 @@ def _input(record: Record) -> ChatEntry | None:
         return _entry(record, "peer", typed, label="its chat")
     if typed or images:
         queued = "read" if mid_turn else None
-        return _entry(record, "prompt", unguarded(typed or ""), images=images, queued=queued)
+        text = words.without_image_paths(unguarded(typed or ""))
+        return _entry(record, "prompt", text, images=images, queued=queued)
     return _output(record, raw)
 
 

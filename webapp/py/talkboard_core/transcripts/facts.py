@@ -101,7 +101,9 @@ class Facts(msgspec.Struct):
             if prompt == "/clear":
                 self.cleared = True
             elif not text_of(record.blocks).lstrip().startswith(("<command-", "<bash-")):
-                self.first_prompt = Fact(words.short(prompt, 100), offset, record.at)
+                self.first_prompt = Fact(
+                    words.short(words.without_image_paths(prompt), 100), offset, record.at
+                )
 
     def note(self, kind: Kind, fact: Fact) -> None:
         if kind not in self.latest or fact.offset >= self.latest[kind].offset:

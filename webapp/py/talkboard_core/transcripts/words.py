@@ -9,6 +9,7 @@ INTERRUPTED = "[Request interrupted by user"
 WORD_JOINER = "\u2060"  # put before a prompt's leading "/", so that it is not run as a command
 _NOT_THE_PERSON = ("<local-command-", "<bash-stdout>", "<bash-stderr>", "<task-notification>", INTERRUPTED)
 _INJECTED = re.compile(r"<(ide_\w+|system-reminder)>.*?(?:</\1>|\Z)", re.DOTALL)
+_IMAGE = re.compile(r"^\[Image: source: .+\]$", re.MULTILINE)
 _ANSI = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _DECEIVING = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # they hide or reorder text
 _MODEL = re.compile(r"claude-(?:([a-z]+)-)?(\d+)(?:-(\d{1,2}))?(?:-([a-z]+))?(?![\d])")
@@ -78,6 +79,11 @@ def typed(record: Record) -> str | None:
     if text.startswith("<bash-input>"):
         return f"!{tagged(text, 'bash-input')}"
     return text
+
+
+def without_image_paths(prompt: str) -> str:
+    """A prompt in which each image that it names by its file is only "[Image]"."""
+    return _IMAGE.sub("[Image]", prompt)
 
 
 def main_input(arguments: dict[str, Any]) -> str:
