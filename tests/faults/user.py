@@ -105,18 +105,18 @@ class User:
 
     def kill_tab(self):
         """Kill the processes that hold the page and its worker, as the system does when memory runs out."""
+        renderers = [
+            child
+            for child in self.process.children(recursive=True)
+            if "--type=renderer" in _options(child) and "--top-chrome-webui" not in _options(child)
+        ]
         with suppress(Error), self.page.expect_event("crash"):
-            for child in self.process.children(recursive=True):
-                if "--type=renderer" in _options(child) and "--top-chrome-webui" not in _options(child):
-                    with suppress(psutil.NoSuchProcess):
-                        child.kill()
-
-        def opened():
-            with suppress(Error):  # the browser may hand out a spare process before it learns of its death
-                self.open()
-                return True
-
-        wait_for(opened, "a new tab")
+            for renderer in renderers:
+                with suppress(psutil.NoSuchProcess):
+                    renderer.kill()
+        # Until the browser has reaped its spare one it may give that to a new tab, which then never opens.
+        wait_for(lambda: not any(each.is_running() for each in renderers), "the browser to notice")
+        self.open()
 
     def shift_clock(self, milliseconds):
         self.in_worker("Runtime.evaluate", expression=SHIFT % milliseconds)
