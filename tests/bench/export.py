@@ -19,7 +19,7 @@ def _ms(seconds: float) -> str:
     return f"{seconds * 1000:,.0f} ms"
 
 
-def _prepared(page, control) -> float:
+def prepared(page, control) -> float:
     """Seconds from a click until the dialog has its counts."""
     began = time.perf_counter()
     control.click()
@@ -47,13 +47,13 @@ def measure(playwright, cards: int, messages: int) -> list[tuple[str, str]]:
             start(board, screen, chats, cards, serving)
             settle([board.process, screen.process], most=30)
             export = page.get_by_role("button", name="Export snapshot")
-            exported = _prepared(page, export)
+            exported = prepared(page, export)
             inside = page.locator('[data-tally="messages"] dd').inner_text()
             with page.expect_download() as download:
                 page.get_by_role("button", name="Download snapshot").click()
             download.value.save_as(file)
-            _prepared(page, export)
-            with_own = _prepared(page, page.get_by_label("own messages"))
+            prepared(page, export)
+            with_own = prepared(page, page.get_by_label("own messages"))
             own = page.locator('[data-tally="own_messages"] dd').inner_text()
             page.goto("about:blank")
             settle([board.process, screen.process], most=15)
