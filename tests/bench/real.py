@@ -25,6 +25,7 @@ def _has_replies(path: Path) -> bool:
 
 
 def run() -> list[tuple[str, str]]:
+    """A file is linked in under its own name, which stands for its session, so no name is used twice."""
     paths = {path.stem: path for path in sorted(SAMPLES.rglob("*.jsonl")) if _has_replies(path)}
     if not paths:
         return [("skipped", "the third-party samples in ../shared are absent")]

@@ -5,25 +5,27 @@ import statistics
 import tempfile
 import time
 import urllib.request
+from collections.abc import Callable
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 from bench.products import Peer, Product, Talkboard
-from bench.screen import Screen, settle
+from bench.screen import Screen, cpu_seconds, settle
 from rig.chats import Sandbox, wait_for
 from rig.mock_api import MockApi
 
 AGENTS = 8
-ROUNDS = 3
+ROUNDS = 5
 WRITING_SECONDS = 5  # nobody has a team written sooner, and a first visit stores the app meanwhile
 GOAL = "Tidy the shop"
 
 Parts = dict[str, str]  # prompts by role
+Press = Callable[[], float]  # launches the team, and says when
 
 
-def launch_talkboard(product: Product, screen: Screen, parts: Parts) -> float:
-    """Fill in the dialog and press its button. Returns when that was."""
+def prepare_talkboard(product: Product, screen: Screen, parts: Parts) -> Press:
+    """Fill in the dialog."""
     page = screen.page
     page.get_by_role("button", name="New team").click()
     dialog = page.get_by_role("dialog")
@@ -34,12 +36,16 @@ def launch_talkboard(product: Product, screen: Screen, parts: Parts) -> float:
             dialog.get_by_role("button", name="Add an agent").click()
         row.get_by_label("Role").fill(role)
         row.get_by_label("Prompt").fill(prompt)
-    dialog.get_by_role("button", name="Start master").click()
-    return screen.pressed()
+
+    def press() -> float:
+        dialog.get_by_role("button", name="Start master").click()
+        return screen.pressed()
+
+    return press
 
 
-def launch_peer(product: Product, screen: Screen, parts: Parts) -> float:
-    """Send what its dialog sends, which spares it the page's share of the time."""
+def prepare_peer(product: Product, screen: Screen, parts: Parts) -> Press:
+    """The press sends what its dialog sends, which spares it the page's share of the time."""
     [board] = product.data.glob("boards/*.json")
     team = {
         "name": "shop",
@@ -50,9 +56,13 @@ def launch_peer(product: Product, screen: Screen, parts: Parts) -> float:
     }
     url = f"http://127.0.0.1:{product.port}/api/board/{board.stem}/launch-team"
     request = urllib.request.Request(url, json.dumps(team).encode(), {"X-Let-Them-Talk": "1"})
-    pressed = time.time()
-    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
-    return pressed
+
+    def press() -> float:
+        pressed = time.time()
+        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
+        return pressed
+
+    return press
 
 
 def master_asked(api: MockApi, parts: Parts) -> float | None:
@@ -63,8 +73,19 @@ def master_asked(api: MockApi, parts: Parts) -> float | None:
     return next((request.received_at for request in masters), None)
 
 
-def measure(playwright, kind: type[Product], launch, parts: Parts) -> float:
-    """One launch in a fresh home, so that Claude Code's supervisor starts cold."""
+def cpu_used(product: Product, screen: Screen) -> dict[str, float]:
+    """Seconds so far. The server's children that have ended were `claude` commands."""
+    server, agents = product.process.cpu_times(), product.sandbox.processes()
+    tops = [process for process in agents if process.parent() not in agents]
+    return {
+        "Claude Code": cpu_seconds(tops) + server.children_user + server.children_system,
+        "browser": cpu_seconds([screen.process]),
+        "server": server.user + server.system,
+    }
+
+
+def measure(playwright, kind: type[Product], prepare, parts: Parts) -> dict[str, float]:
+    """One launch in a fresh home, so that Claude Code's supervisor starts cold: its time, and its CPU."""
     with (
         tempfile.TemporaryDirectory() as scratch,
         MockApi(latency=1) as api,
@@ -74,30 +95,32 @@ def measure(playwright, kind: type[Product], launch, parts: Parts) -> float:
         with product.serving() as url, Screen(playwright, product.profile) as screen:
             screen.page.goto(url)
             time.sleep(WRITING_SECONDS)
+            press = prepare(product, screen, parts)
             settle([screen.process, product.process], most=10)
-            pressed = launch(product, screen, parts)
+            before, pressed = cpu_used(product, screen), press()
             asked = wait_for(lambda: master_asked(api, parts), "the master's first request", 180)
+            used = {who: seconds - before[who] for who, seconds in cpu_used(product, screen).items()}
             assert sum(entry.get("kind") == "bg" for entry in sandbox.registry()) == len(parts) + 1
-            return asked - pressed
+            return {"time": asked - pressed} | used
 
 
 def run(scale: float = 1, only: str | None = None) -> list[tuple[str, str]]:
     agents = min(16, max(2, round(AGENTS * scale)))
     parts = {f"role{number}": f"Do part number {number} of it" for number in range(1, agents + 1)}
-    sides = {"talkboard": (Talkboard, launch_talkboard), "peer": (Peer, launch_peer)}
+    sides = {"talkboard": (Talkboard, prepare_talkboard), "peer": (Peer, prepare_peer)}
     samples = {side: [] for side in sides if only in (None, side)}
     with sync_playwright() as playwright:
         for _ in range(max(1, round(ROUNDS * scale))):
-            for side, seconds in samples.items():
-                seconds.append(measure(playwright, *sides[side], parts))
-    medians = {side: statistics.median(seconds) for side, seconds in samples.items()}
-    rows = [
-        (
-            f"{agents} agents, {sides[side][0].name}",
-            f"{medians[side]:.2f} s median ({min(seconds):.2f} to {max(seconds):.2f})",
-        )
-        for side, seconds in samples.items()
-    ]
-    if len(medians) == 2:
-        rows.append(("times faster (goal: 2)", f"{medians['peer'] / medians['talkboard']:.1f}"))
+            for side, launches in samples.items():
+                launches.append(measure(playwright, *sides[side], parts))
+    rows, times = [], {}
+    for side, launches in samples.items():
+        seconds = [launch["time"] for launch in launches]
+        medians = {name: statistics.median(launch[name] for launch in launches) for name in launches[0]}
+        times[side] = medians.pop("time")
+        spread = f"{times[side]:.2f} s median ({min(seconds):.2f} to {max(seconds):.2f})"
+        rows.append((f"{agents} agents, {sides[side][0].name}", spread))
+        rows.append(("  CPU meanwhile", ", ".join(f"{who} {used:.2f} s" for who, used in medians.items())))
+    if len(times) == 2:
+        rows.append(("times faster (goal: 2)", f"{times['peer'] / times['talkboard']:.1f}"))
     return rows
