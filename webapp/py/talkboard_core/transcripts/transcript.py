@@ -138,7 +138,7 @@ class Transcript:
 
     @property
     def _key(self) -> str:
-        return f"fold/1/{self.session}"
+        return f"fold/2/{self.session}"
 
     async def _read(self) -> None:
         """Fold until nothing is new."""
