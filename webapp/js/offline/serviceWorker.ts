@@ -1,6 +1,5 @@
 /** Lets the app open with no bridge. It holds the app's own files, and never anything under /api/. */
 
-import { cacheNames } from "workbox-core";
 import { matchPrecache, type PrecacheEntry, precacheAndRoute } from "workbox-precaching";
 import { registerRoute } from "workbox-routing";
 
@@ -31,11 +30,11 @@ precacheAndRoute(APP_FILES, { directoryIndex: "", cleanURLs: false });
 /**
  * Where browsers take such rules, a call to the bridge neither waits for this worker nor wakes it, which
  * would put off its replacement by a newer one. Nor does the page wait for it while the bridge answers.
+ * No rule names the cache as its source: in Chromium, that makes a reload 80 ms slower.
  */
 const ROUTES = [
   { condition: { urlPattern: "/api/*" }, source: "network" },
   { condition: { urlPattern: "/access/*" }, source: "network" },
-  { condition: { urlPattern: "/assets/*" }, source: { cacheName: cacheNames.precache } },
   { condition: { requestMethod: "GET" }, source: "race-network-and-fetch-handler" },
 ];
 
