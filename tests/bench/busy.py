@@ -136,7 +136,7 @@ def idle(product: Product, screen: Screen, scale: float) -> float:
     everything = [product.process, screen.process]
     settle(everything, most=30)
     time.sleep(max(5, 55 * scale))
-    return cpu_share(everything, max(5, 20 * scale))
+    return cpu_share(everything, max(5, 60 * scale))
 
 
 def rounds(playwright, product: Product, day: Day, found: dict[str, list[float]]) -> Iterator[None]:
