@@ -30,11 +30,13 @@ precacheAndRoute(APP_FILES, { directoryIndex: "", cleanURLs: false });
 /**
  * Where browsers take such rules, a call to the bridge neither waits for this worker nor wakes it, which
  * would put off its replacement by a newer one. Nor does the page wait for it while the bridge answers.
- * No rule names the cache as its source: in Chromium, that makes a reload 80 ms slower.
+ * Code is never raced for, as another program may have the port by then. Naming the cache as its source
+ * would make a reload 80 ms slower in Chromium.
  */
 const ROUTES = [
   { condition: { urlPattern: "/api/*" }, source: "network" },
   { condition: { urlPattern: "/access/*" }, source: "network" },
+  { condition: { urlPattern: "/assets/*" }, source: "fetch-event" },
   { condition: { requestMethod: "GET" }, source: "race-network-and-fetch-handler" },
 ];
 
