@@ -105,6 +105,13 @@ def test_it_is_installable_and_never_hides_another_program(playwright, tmp_path,
         board.stop()
         with ThreadingHTTPServer(("127.0.0.1", board.port), Stranger) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
+            # An open page takes no code from it, even while the service worker has yet to wake.
+            session.send("ServiceWorker.enable")
+            session.send("ServiceWorker.stopAllWorkers")
+            code = page.evaluate(
+                "fetch(document.scripts[0].src, { cache: 'no-store' }).then((got) => got.text())"
+            )
+            assert "Another program" not in code
             for path in ("/", "/index.html", "/some/page"):
                 page.goto(board.origin + path)
                 expect(page.get_by_role("heading")).to_have_text("Another program")
