@@ -42,11 +42,11 @@ def copied(tab, sender, receiver):
     """Whether the browser has stored a message: its place in both transcripts, and its text."""
 
     def stored(kind, chat):
-        return "".join(tab.evaluate(READ, ["getAll", f"{kind}/1/{chat.session_id}"]))
+        return "".join(tab.evaluate(READ, ["getAll", f"{kind}/{chat.session_id}"]))
 
     return any(
-        all(origin["msg_id"] in stored("fold", chat) for chat in (sender, receiver))
-        and origin["body"] in stored("bodies", sender)
+        all(origin["msg_id"] in stored("fold/2", chat) for chat in (sender, receiver))
+        and origin["body"] in stored("bodies/1", sender)
         for origin in receiver.received
     )
 
