@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from agents.standins import make_repository
 from rig.chats import Agent, wait_for
 from rig.mock_api import ApiError, text, tool_use
-from rig.page import button, settled
+from rig.page import button, connect_silently, settled
 from rig.page import card as card_of
 from talkboard.mod import plugin_folder
 
@@ -237,12 +237,7 @@ def test_handing_off_a_chat_moves_its_arrows(sandbox, api, board, page):
     api.add(lambda request: [text("Finish the cart.")] if "Write a handoff" in request.prompt else None)
     page.goto(board.url)
     dialog = page.get_by_role("dialog")
-    card_of(page, partner).locator("[data-handle]").click()
-    card_of(page, old).click()
-    for box in dialog.get_by_role("checkbox", name=re.compile("^Tell")).all():
-        box.uncheck()
-    press(dialog, "Connect")
-    expect(dialog).to_be_hidden()
+    connect_silently(page, partner, old)
 
     choose(page, old, "End this chat")
     expect(dialog).to_contain_text(f"claude --resume {old.session_id}")
